@@ -1,0 +1,3 @@
+from ros_tdbkt.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Snap Circuits: parts on a board, and what they do electrically."""
