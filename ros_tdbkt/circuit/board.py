@@ -12,7 +12,9 @@ MAX_PARTS = 200
 
 Offsets = tuple[tuple[int, int], ...]
 
-POSITIONS = {f"{'ABCDEFG'[row]}{column + 1}": (row, column) for row in range(ROWS) for column in range(COLUMNS)}
+POSITIONS = {
+    f"{'ABCDEFG'[row]}{column + 1}": (row, column) for row in range(ROWS) for column in range(COLUMNS)
+}
 PEGS = {position: peg for peg, position in POSITIONS.items()}
 
 WIRES = tuple(f"W{length}" for length in range(1, 7))

@@ -1,0 +1,120 @@
+"""Reading the files that users write, with errors that name the file and the place."""
+
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+import yaml
+
+from ros_tdbkt.errors import InputError
+
+T = TypeVar("T")
+
+MAX_DOCUMENT_BYTES = 1_000_000
+MAX_NESTING = 20
+
+Text = Annotated[str, msgspec.Meta(pattern=r"\S", max_length=1000)]
+Positive = Annotated[float, msgspec.Meta(gt=0, le=1e9)]
+
+PACKAGE = Path(__file__).resolve().parent
+# An installed package carries config/, launch/ and the interface sources inside it; a clone has them on top.
+SHARE = PACKAGE / "share" if (PACKAGE / "share").is_dir() else PACKAGE.parent
+
+
+class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Part of a configuration file. A misspelt key is an error, not a silent default."""
+
+
+def read_text(path: Path, max_bytes: int = MAX_DOCUMENT_BYTES) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(max_bytes + 1)
+        if len(data) > max_bytes:
+            raise InputError(f"{path}: larger than the limit of {max_bytes // 1_000_000} MB")
+        return data.decode("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}: line {line}: not UTF-8 text; save the file as UTF-8") from None
+
+
+def read_json(path: Path, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(read_text(path), type=kind)
+    except msgspec.DecodeError as error:
+        raise InputError(f"{path}: {_explain(error)}") from None
+    except RecursionError:
+        raise InputError(f"{path}: nested too deeply") from None
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """The mapping in a YAML file, less its `format` version."""
+    text = read_text(path)
+    try:
+        _limit_nesting(text)
+        document = yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InputError(f"{path}: line {line}: {_YAML_ADVICE.get(error.problem, error.problem)}") from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise InputError(f"{path}: {str(error).splitlines()[0]}") from None
+    if not isinstance(document, dict):
+        raise InputError(f"{path}: expected lines of the form `key: value`")
+    if (version := document.pop("format", 1)) not in (1, "1"):
+        raise InputError(f"{path}: format: this release reads format 1, not {version!r}")
+    return document
+
+
+def convert(value: object, kind: type[T], path: Path | str, key: str = "") -> T:
+    """`value`, found under `key` in the file, as a checked `kind`."""
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{path}: {_explain(error, key)}") from None
+
+
+def read_entries(path: Path, section: str, kind: type[T]) -> dict[str, T]:
+    """The named entries of a YAML file whose one section lists them."""
+    document = read_yaml(path)
+    entries = document.pop(section, None)
+    if document:
+        raise InputError(f"{path}: {next(iter(document))}: unknown key; indent entries under `{section}:`")
+    if not isinstance(entries, dict) or not entries:
+        raise InputError(f"{path}: {section}: expected at least one entry of the form `name:`")
+    for name in entries:
+        if not isinstance(name, str):
+            raise InputError(f"{path}: {section}.{name}: a name must be text; put it in quotes")
+    return {name: convert(entry, kind, path, f"{section}.{name}") for name, entry in entries.items()}
+
+
+def _explain(error: Exception, key: str = "") -> str:
+    cause, _, inner = str(error).partition(" - at `$")
+    place = (key + inner.rstrip("`")).lstrip(".")
+    return f"{place}: {cause}" if place else cause
+
+
+def _limit_nesting(text: str) -> None:
+    # libyaml builds documents by recursion in C, where a deep one would crash the process.
+    depth = 0
+    for event in yaml.parse(text, yaml.CSafeLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_NESTING:
+            raise ValueError(f"nested more than {MAX_NESTING} deep")
+
+
+class _Loader(yaml.CSafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        # PyYAML keeps the last of two equal keys, which would lose a copied and edited entry.
+        seen = set()
+        for key, _ in node.value:
+            if (name := str(key.value)) in seen:
+                raise yaml.MarkedYAMLError(problem=f"`{name}` appears twice", problem_mark=key.start_mark)
+            seen.add(name)
+        return super().construct_mapping(node, deep)
+
+
+_YAML_ADVICE: dict[str | None, str] = {
+    "mapping values are not allowed in this context": "check the indent, and put text with a colon in quotes",
+    "found character that cannot start any token": "indent with spaces, and quote a leading symbol",
+}
