@@ -1,0 +1,104 @@
+"""Everything that a session records."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from ros_tdbkt.circuit.board import Board, Part
+from ros_tdbkt.events.tracing import Beliefs, Observations, Timed
+
+FORMAT = 1
+
+Rung = Literal["question", "hint", "explanation", "hand_over", "name_part"]
+HelpKind = (
+    Rung
+    | Literal["prompt", "praise", "wrong_part", "warning", "feedback", "reminder", "offer_skip", "result"]
+)
+
+
+class Header(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    version: str
+    participant: str
+    started: str  # ISO 8601, with the time zone.
+    seed: int
+    config: dict[str, Any]
+
+
+class TaskGiven(Timed, frozen=True, kw_only=True, tag="task"):
+    task: int
+    id: str
+    rating: float
+    reason: str
+
+
+class BoardSeen(Timed, frozen=True, kw_only=True, tag="board"):
+    parts: tuple[Part, ...]
+    hand: bool = False
+    hidden: tuple[str, ...] = ()
+    stale: bool = False  # The camera has stopped.
+
+    @property
+    def board(self) -> Board:
+        return Board(self.parts)
+
+    @property
+    def clear(self) -> bool:
+        return not (self.hand or self.hidden or self.stale)
+
+
+class Help(Timed, frozen=True, kw_only=True, tag="help"):
+    """Anything that the tutor has the robot say. A `hand_over` also moves the arm."""
+
+    id: int
+    kind: HelpKind
+    text: str
+    reason: str
+    skill: str = ""
+    part: str = ""
+
+
+class Withdrawn(Timed, frozen=True, kw_only=True, tag="withdrawn"):
+    help: int
+    reason: str
+
+
+class Outcome(Timed, frozen=True, kw_only=True, tag="outcome"):
+    help: int
+    action: Literal["speak", "hand_over"]
+    outcome: Literal["done", "cancelled", "failed"]
+    detail: str = ""
+
+
+class Finish(Timed, frozen=True, kw_only=True, tag="finish"):
+    accepted: bool
+    reason: str
+
+
+class TaskEnded(Timed, frozen=True, kw_only=True, tag="task_end"):
+    task: int
+    solved: bool
+    reason: str
+
+
+class Resumed(Timed, frozen=True, kw_only=True, tag="resume"):
+    pass
+
+
+class End(Timed, frozen=True, kw_only=True, tag="end"):
+    reason: str
+
+
+Event = (
+    TaskGiven
+    | BoardSeen
+    | Observations
+    | Beliefs
+    | Help
+    | Withdrawn
+    | Outcome
+    | Finish
+    | TaskEnded
+    | Resumed
+    | End
+)
