@@ -1,0 +1,1 @@
+"""Simulated learners, and sessions with them."""

@@ -1,0 +1,146 @@
+"""A simulated learner: hidden mastery, two hands, and ears for the robot."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ros_tdbkt.circuit.board import Board, Part
+from ros_tdbkt.circuit.layout import FREE_COLUMNS, WIRE, build, moved
+from ros_tdbkt.errors import InputError
+from ros_tdbkt.events.types import Help
+from ros_tdbkt.sim.mistakes import Stopgap, flawed_plan
+from ros_tdbkt.tutor.config import Config
+
+# Chosen to be plausible; none is fitted to people.
+LEARNING_CHANCE = {"question": 0.25, "hint": 0.5, "explanation": 0.8, "hand_over": 0.6, "name_part": 0.6}
+STOPGAP_CHANCES = {Stopgap.LOOKALIKE: 0.45, Stopgap.GAP: 0.35, Stopgap.WIRE: 0.2}
+FIDDLE_CHANCE = 0.08
+THINK_SEC, REACH_SEC, CHECK_SEC, PUZZLE_SEC = (1.5, 5.0), (1.0, 2.5), (3.0, 8.0), (50.0, 110.0)
+LISTEN_SEC, HAND_OVER_SEC = 4.0, 9.0
+
+
+class Learner:
+    """Builds what they believe to be right. Call `act` with the time, then look at `board` and `hand_at`."""
+
+    def __init__(self, config: Config, rng: np.random.Generator, mastered: set[str] | None = None) -> None:
+        self._config, self._rng = config, rng
+        drawn = {name for name, skill in config.skills.items() if rng.random() < skill.prior}
+        self.mastered = drawn if mastered is None else set(mastered)
+        self.hand_at: str | None = None
+        self._parts: list[Part] = []
+        self._heard: list[Help] = []
+        self._received: set[str] = set()
+        self._actions: Iterator[float] | None = None
+        self._busy_until = 0.0
+        self._pressed = False
+
+    @property
+    def board(self) -> Board:
+        return Board(tuple(self._parts))
+
+    def start(self, time: float, task_id: str) -> None:
+        self._task = self._config.tasks[task_id]
+        self._failing = {skill for skill in self._task.skills if not self._tries(skill)}
+        kinds = list(STOPGAP_CHANCES)
+        chances = list(STOPGAP_CHANCES.values())
+        self._stopgaps = {
+            part: kinds[self._rng.choice(len(kinds), p=chances)] for part in self._task.goal.parts
+        }
+        self._placement = int(self._rng.integers(FREE_COLUMNS + 1)), bool(self._rng.integers(2))
+        self._warned = False
+        self._heard.clear()
+        self._received.clear()
+        self._rethink()
+        self.hand_at, self._actions, self._busy_until = None, self._work(), time + LISTEN_SEC
+
+    def hear(self, help: Help) -> None:
+        self._heard.append(help)
+
+    def receive(self, part: str) -> None:
+        self._received.add(part)
+
+    def act(self, time: float) -> bool:
+        """Carries on until `time`. Returns whether they pressed Finish."""
+        if self._actions is None:
+            return False
+        # Reactions count from when the tutor spoke, so they do not depend on how soon the words arrived.
+        for help in [
+            h
+            for h in self._heard
+            if time >= h.time + (HAND_OVER_SEC if h.kind == "hand_over" else LISTEN_SEC)
+        ]:
+            self._heard.remove(help)
+            self._take_in(help)
+        self._pressed = False
+        if time >= self._busy_until:
+            self._busy_until = time + next(self._actions)
+        return self._pressed
+
+    def _tries(self, name: str) -> bool:
+        skill = self._config.skills[name]
+        return self._rng.random() < (1 - skill.slip if name in self.mastered else skill.guess)
+
+    def _take_in(self, help: Help) -> None:
+        failing = set(self._failing)
+        if help.kind in LEARNING_CHANCE:
+            if self._rng.random() < LEARNING_CHANCE[help.kind]:
+                self.mastered.add(help.skill)
+            if help.skill in self.mastered or help.kind == "name_part" or help.part in self._received:
+                self._failing.discard(help.skill)
+        elif help.kind == "feedback":
+            self._failing = {skill for skill in sorted(failing) if not self._tries(skill)}
+        elif help.kind in ("wrong_part", "warning"):
+            self._stopgaps = dict.fromkeys(self._stopgaps, Stopgap.GAP)
+        self._warned = help.kind == "warning" or (self._warned and self._failing == failing)
+        self._rethink()
+
+    def _rethink(self) -> None:
+        failing = {self._config.skills[skill].check for skill in self._failing}
+        roles = flawed_plan(self._task.goal, failing, self._stopgaps)
+        battery = [roles.pop("battery")]
+        # The parts that the task names come to mind first; the battery goes on last.
+        steps = sorted(roles.values(), key=lambda part: part.part == WIRE) + ([] if self._warned else battery)
+        while True:
+            try:
+                self._target = [moved(part, *self._placement) for part in build(steps, self._config.kit)]
+                return
+            except InputError:
+                steps.pop()  # The mistake takes more wire than the kit holds.
+
+    def _work(self) -> Iterator[float]:
+        """What the learner does, as the seconds that each action takes."""
+        if self._parts:
+            yield from self._reach(self._parts[0], [])
+        while True:
+            while not self._built():
+                yield from self._reach(*self._next_move())
+            for _ in range(round(self._seconds(PUZZLE_SEC if self._failing else CHECK_SEC))):
+                yield 1
+                if not self._built():
+                    break
+            else:
+                self._pressed = True
+                yield 2 * LISTEN_SEC
+
+    def _built(self) -> bool:
+        return set(self._parts) == set(self._target)
+
+    def _next_move(self) -> tuple[Part, list[Part]]:
+        """The part to touch, and the board afterwards."""
+        if surplus := [part for part in self._parts if part not in self._target]:
+            lifted = min(surplus, key=lambda part: part.part != "B1")
+        elif self._parts and self._rng.random() < FIDDLE_CHANCE:
+            lifted = self._parts[-1]
+        else:
+            placed = next(part for part in self._target if part not in self._parts)
+            return placed, [*self._parts, placed]
+        return lifted, [part for part in self._parts if part != lifted]
+
+    def _reach(self, part: Part, parts_after: list[Part]) -> Iterator[float]:
+        self.hand_at = part.pegs[len(part.pegs) // 2]
+        yield self._seconds(REACH_SEC)
+        self._parts, self.hand_at = parts_after, None
+        yield self._seconds(THINK_SEC)
+
+    def _seconds(self, bounds: tuple[float, float]) -> float:
+        return self._rng.uniform(*bounds)

@@ -1,0 +1,1 @@
+"""The curriculum, and the decisions of a tutoring session."""

@@ -1,0 +1,20 @@
+"""The state of the task in hand."""
+
+from dataclasses import dataclass, field
+
+from ros_tdbkt.tutor.coach import Coach
+from ros_tdbkt.tutor.curriculum import Task
+from ros_tdbkt.tutor.evidence import Evidence
+from ros_tdbkt.tutor.judge import Verdict
+
+
+@dataclass
+class Attempt:
+    task: Task
+    evidence: Evidence
+    coach: Coach
+    steps: int = 0
+    pressed_at: float | None = None  # A press that is waiting for a clear view.
+    judging: bool = False  # The last observations answer a press, or the time limit.
+    observed: Verdict | None = None  # What they were taken from.
+    helped: list[str] = field(default_factory=list)

@@ -1,0 +1,173 @@
+"""The help policy: what to say during a task, and when to keep quiet."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ros_tdbkt.circuit.behaviour import BATTERIES
+from ros_tdbkt.circuit.board import WIRES
+from ros_tdbkt.events.tracing import Beliefs
+from ros_tdbkt.events.types import HelpKind, Rung
+from ros_tdbkt.tutor.config import Config
+from ros_tdbkt.tutor.curriculum import Task
+from ros_tdbkt.tutor.judge import Verdict
+
+MOST_POINTS = 2  # That a beginner can take in from one answer.
+
+
+class Remark(NamedTuple):
+    kind: HelpKind
+    text: str
+    reason: str
+    skill: str = ""
+    part: str = ""
+
+
+class Coach:
+    """Follows one task. Times are seconds into it. Nothing is said twice, except in answer to a press."""
+
+    def __init__(self, task: Task, config: Config) -> None:
+        self._task, self._config, self._pacing = task, config, config.tutor.pacing
+        self._verdict: Verdict | None = None
+        self._rungs_given: Counter[str] = Counter()
+        self._said: set[Remark] = set()
+        self._leftover: frozenset[str] = frozenset()
+        self._ever_shown: set[str] = set()
+        self._fresh: list[str] = []
+        self._shown_at: dict[str, float] = {}
+        self._wrong_from: dict[str, float] = {}
+        self._changed_at = self._progress_at = 0.0
+        self._failed_presses = 0
+        self.may_skip = False
+
+    def watch(self, time: float, verdict: Verdict) -> None:
+        """Takes in a clear view of the board."""
+        first = self._verdict is None
+        if self._verdict is None or verdict.board != self._verdict.board:
+            self._changed_at = time
+        self._verdict = verdict
+        # A skill from the last task is progress once it has been taken apart and built again.
+        self._leftover = verdict.shown if first else self._leftover & verdict.shown
+        self._shown_at |= dict.fromkeys(verdict.shown, time)
+        self._fresh = []
+        if not verdict.hazards:
+            earned = verdict.shown - self._leftover - self._ever_shown
+            self._fresh = [skill for skill in self._task.skills if skill in earned]
+        if self._fresh:
+            self._ever_shown.update(self._fresh)
+            self._progress_at, self.may_skip = time, False
+        useful = {*WIRES, *BATTERIES, *self._task.goal.parts, *self._task.optional}
+        due = time + (self._pacing.tidy_sec if first else self._pacing.wrong_part_sec)
+        wrong = [part.part for part in verdict.board.parts if part.part not in useful]
+        self._wrong_from = {part: self._wrong_from.get(part, due) for part in wrong}
+
+    def advise(self, time: float, quiet_sec: float, beliefs: Beliefs) -> Remark | None:
+        """What to say about the view just watched, after `quiet_sec` of silence."""
+        verdict, pacing = self._verdict, self._pacing
+        assert verdict
+        if praise := self._praise(quiet_sec, beliefs.priors):
+            return praise
+        # Every hint assumes a board that is safe to touch and to reason about.
+        if quiet_sec < pacing.remark_gap_sec or "short_circuit" in verdict.hazards:
+            return None
+        if not verdict.solved and (wrong_part := self._wrong_part(time)):
+            return wrong_part
+        if quiet_sec < pacing.help_gap_sec or time - self._progress_at < pacing.progress_sec:
+            return None
+        if teachable := [
+            skill for skill in verdict.lacking if self._rungs_given[skill] < len(self._ladder(skill))
+        ]:
+            return self._teach(time, teachable, beliefs.beliefs)
+        return self._last_word(verdict) if time - self._changed_at >= pacing.help_gap_sec else None
+
+    def answer_press(self, verdict: Verdict | None, beliefs: Beliefs) -> Remark:
+        """What to say when Finish is pressed on a task that is not solved, or cannot be seen."""
+        phrase = self._config.phrase
+        self._failed_presses += 1
+        self.may_skip = self._failed_presses >= self._config.tutor.flow.presses_before_skip
+        offer = [phrase("offer_skip")] if self.may_skip else []
+        if verdict is None:
+            return Remark("feedback", " ".join([phrase("cannot_see"), *offer]), "Finish, with no clear view")
+        weakest = sorted(verdict.lacking, key=beliefs.priors.__getitem__)
+        points = dict[str, str](
+            [(hazard, phrase(hazard)) for hazard in verdict.hazards[:1]]
+            or [(f"{skill} not shown", self._config.skills[skill].missing) for skill in weakest[:MOST_POINTS]]
+            or [self._diagnosis(verdict)]
+        )
+        text = " ".join([phrase("not_yet"), *points.values(), *offer])
+        return Remark("feedback", text, f"Finish, with {' and '.join(points)}")
+
+    def _praise(self, quiet_sec: float, priors: Mapping[str, float]) -> Remark | None:
+        earned = [(skill, "after help") for skill in self._fresh if self._rungs_given[skill]]
+        if not earned and quiet_sec >= self._pacing.remark_gap_sec:
+            earned = [
+                (skill, "unaided") for skill in self._fresh if priors[skill] < self._pacing.praise_below
+            ]
+        if not earned:
+            return None
+        skill, how = max(earned, key=lambda pair: self._config.skills[pair[0]].difficulty)
+        return Remark("praise", self._config.skills[skill].praise, f"{skill} shown {how}", skill)
+
+    def _wrong_part(self, time: float) -> Remark | None:
+        for part, due in self._wrong_from.items():
+            text = self._config.phrase("wrong_part", part)
+            remark = Remark("wrong_part", text, f"the task has no use for {part}", part=part)
+            if time >= due and self._is_new(remark):
+                return remark
+        return None
+
+    def _ladder(self, skill: str) -> tuple[Rung, ...]:
+        words: tuple[Rung, ...] = ("question", "hint", "explanation")
+        if not self._config.skills[skill].part:
+            return words
+        return (*words, "hand_over" if self._config.tutor.flow.hand_over else "name_part")
+
+    def _teach(self, time: float, teachable: list[str], beliefs: Mapping[str, float]) -> Remark | None:
+        due = {name: why for name in teachable if (why := self._why_due(name, time, beliefs[name]))}
+        if not due:
+            return None
+        name = min(due, key=beliefs.__getitem__)
+        skill, rung = self._config.skills[name], self._ladder(name)[self._rungs_given[name]]
+        self._rungs_given[name] += 1
+        reason = f"{name} is the weakest skill not yet shown: belief {beliefs[name]:.3f}, {due[name]}"
+        if rung in ("hand_over", "name_part"):
+            return Remark(rung, self._config.phrase(rung, skill.part), reason, name, skill.part)
+        return Remark(rung, getattr(skill, rung), reason, name)
+
+    def _why_due(self, skill: str, time: float, belief: float) -> str | None:
+        expected_sec = self._config.skills[skill].attempt_time
+        if time - self._shown_at.get(skill, -math.inf) < self._pacing.rework_sec:
+            return None
+        if belief < self._pacing.help_below:
+            return f"below {self._pacing.help_below:g}"
+        if time > self._pacing.patience * expected_sec:
+            return f"{time:.0f} s in against {expected_sec:g} s expected"
+        return "and absent at Finish" if self._failed_presses else None
+
+    def _last_word(self, verdict: Verdict) -> Remark | None:
+        phrase = self._config.phrase
+        if verdict.solved:
+            reminder = Remark("reminder", phrase("press_finish"), "solved, but Finish has not been pressed")
+            return reminder if self._is_new(reminder) else None
+        if not verdict.lacking and not verdict.hazards:
+            cause, text = self._diagnosis(verdict)
+            if self._is_new(feedback := Remark("feedback", text, f"no skill is to blame, but {cause}")):
+                return feedback
+        if self._is_new(offer := Remark("offer_skip", phrase("offer_skip"), "no help is left to give")):
+            self.may_skip = True
+            return offer
+        return None
+
+    def _diagnosis(self, verdict: Verdict) -> tuple[str, str]:
+        if verdict.missing_parts:
+            return f"{verdict.missing_parts[0]} absent", self._config.phrase(
+                "missing_part", verdict.missing_parts[0]
+            )
+        fault = verdict.fault or "never_works"
+        return f"the fault {fault}", self._config.phrase(fault, self._task.goal.output)
+
+    def _is_new(self, remark: Remark) -> bool:
+        new = remark not in self._said
+        self._said.add(remark)
+        return new

@@ -1,0 +1,40 @@
+"""A board's verdict: skills shown, hazards, and whether it solves the task."""
+
+from dataclasses import dataclass
+
+from ros_tdbkt.circuit.behaviour import Circuit, Hazard
+from ros_tdbkt.circuit.board import Board
+from ros_tdbkt.circuit.checks import CHECKS
+from ros_tdbkt.circuit.goal import Fault, fault
+from ros_tdbkt.tutor.config import Config
+from ros_tdbkt.tutor.curriculum import Task
+
+
+@dataclass(frozen=True)
+class Verdict:
+    board: Board
+    shown: frozenset[str]
+    lacking: tuple[str, ...]  # Not shown, though nothing else stands in their way.
+    hazards: tuple[Hazard, ...]
+    missing_parts: tuple[str, ...] = ()
+    fault: Fault | None = None
+    solved: bool | None = None
+
+
+def judge(board: Board, config: Config, task: Task | None = None) -> Verdict:
+    """With a task, only its skills can be lacking."""
+    circuit = Circuit(board, config.kit)
+    results = {name: CHECKS[skill.check](circuit) for name, skill in config.skills.items()}
+    shown = frozenset(name for name, result in results.items() if result)
+    lacking = tuple(
+        name
+        for name in (task.skills if task else config.skills)
+        if results[name] is False and shown.issuperset(config.skills[name].needs)
+    )
+    hazards = tuple(circuit.hazards)
+    if task is None:
+        return Verdict(board, shown, lacking, hazards)
+    missing_parts = tuple(part for part in task.goal.parts if not board.has(part))
+    found = fault(circuit, task.goal)
+    solved = shown.issuperset(task.skills) and not (hazards or missing_parts or found)
+    return Verdict(board, shown, lacking, hazards, missing_parts, found, solved)

@@ -1,0 +1,244 @@
+"""A tutoring session as a state machine with no clock, no devices and no chance of its own.
+
+Each input returns the events to record: the input itself, then what the tutor decided. So feeding a log's
+inputs to a new session rebuilds the old one.
+"""
+
+import math
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from ros_tdbkt.circuit.behaviour import Hazard
+from ros_tdbkt.errors import InputError
+from ros_tdbkt.events.tracing import Beliefs, Observations
+from ros_tdbkt.events.types import BoardSeen, End, Event, Finish, Outcome, Resumed, TaskEnded, TaskGiven
+from ros_tdbkt.tutor.attempt import Attempt
+from ros_tdbkt.tutor.coach import Coach, Remark
+from ros_tdbkt.tutor.config import Config
+from ros_tdbkt.tutor.evidence import Evidence
+from ros_tdbkt.tutor.judge import Verdict, judge
+from ros_tdbkt.tutor.remarks import Remarks
+
+
+class Session:
+    def __init__(self, config: Config) -> None:
+        self.config, self._flow, self._pacing = config, config.tutor.flow, config.tutor.pacing
+        self.priors = {name: skill.prior for name, skill in config.skills.items()}
+        self.remaining = list(config.tasks)
+        self.task_count = min(self._flow.tasks, len(config.tasks))
+        self.given: TaskGiven | None = None
+        self.history: list[Observations] = []
+        self.awaited: Observations | None = None  # Sent to the estimator, and not yet answered.
+        self.ended = False
+        self.view = BoardSeen(time=0.0, parts=(), stale=True)
+        self._attempt: Attempt | None = None
+        self._verdict: Verdict | None = None
+        self._remarks = Remarks(config)
+        self._warnings: dict[Hazard, tuple[float, float]] = {}  # When the next is due, and the gap after it.
+        self._pressed_at = -math.inf
+        self._unseen_from: float | None = None
+        self._active = False
+        self._next_step_at = 0.0
+
+    @property
+    def wants_task(self) -> bool:
+        return self._attempt is None and not self.ended
+
+    def step_is_due(self, time: float) -> bool:
+        return self._attempt is not None and self.awaited is None and time >= self._next_step_at - 1e-6
+
+    def begin(self, time: float, task_id: str, rating: float) -> list[Event]:
+        reason = (
+            f"rated {rating:.2f}, the nearest to {self._flow.ideal_rating:g} of {len(self.remaining)} tasks"
+        )
+        self.remaining.remove(task_id)
+        self._next_step_at = time + self.config.tutor.tracing.step_sec
+        number = self.given.task + 1 if self.given else 1
+        self.given = TaskGiven(time=time, task=number, id=task_id, rating=rating, reason=reason)
+        task = self.config.tasks[task_id]
+        self._attempt = Attempt(task, Evidence(task.skills), Coach(task, self.config))
+        self._judge()
+        if verdict := self._clear_verdict():
+            self._attempt.evidence.start_from(verdict)
+            self._attempt.coach.watch(0.0, verdict)
+        text = f"{self.config.phrase('welcome')} {task.prompt}" if number == 1 else task.prompt
+        return [self.given, *self._remarks.say(time, Remark("prompt", text, "a new task"))]
+
+    def see(self, seen: BoardSeen) -> list[Event]:
+        """Takes any frame's reading, and records only a change."""
+        seen = replace(seen, parts=seen.board.canonical().parts)
+        if self.ended or replace(seen, time=self.view.time) == self.view:
+            return []
+        moved = seen.parts != self.view.parts
+        self.view, self._active = seen, self._active or moved or seen.hand
+        if moved or self._verdict is None:
+            self._judge()
+        overtaken = self._remarks.overtaken(seen.time, self._verdict) if self._verdict else []
+        return [seen, *overtaken, *self._warn(seen.time)]
+
+    def press(self, time: float) -> list[Event]:
+        if self.ended:
+            return []
+        attempt = self._attempt
+        if attempt is None:
+            return [Finish(time=time, accepted=False, reason="no task has been given")]
+        if (
+            attempt.pressed_at is not None
+            or attempt.judging
+            or time < self._pressed_at + self._flow.double_press_sec
+        ):
+            return [Finish(time=time, accepted=False, reason="a repeat of the last press")]
+        attempt.pressed_at = self._pressed_at = time
+        return [Finish(time=time, accepted=True, reason="judged at the next clear view")]
+
+    def observe(self, time: float) -> list[Event]:
+        """One tracer step. Time in a task is counted in steps, so a pause does not count."""
+        attempt = self._attempt
+        assert attempt is not None
+        assert self.given is not None
+        verdict = attempt.observed = self._clear_verdict()
+        step_sec = self.config.tutor.tracing.step_sec
+        task_time = attempt.steps * step_sec
+        attempt.steps += 1
+        self._next_step_at = (math.floor(time / step_sec + 1e-6) + 1) * step_sec
+        if attempt.pressed_at is None and task_time >= self._flow.task_limit_sec:
+            attempt.pressed_at = time
+        if attempt.pressed_at is not None and (
+            verdict or time >= attempt.pressed_at + self._flow.clear_view_wait_sec
+        ):
+            attempt.pressed_at, attempt.judging, self._pressed_at = None, True, time
+        if verdict:
+            attempt.coach.watch(task_time, verdict)
+        shown, finished = attempt.evidence.observe(verdict, attempt.judging)
+        self.awaited = Observations(
+            time=time,
+            task=self.given.task,
+            step=len(self.history),
+            task_time=task_time,
+            shown=shown,
+            finished=finished,
+            helped=tuple(attempt.helped),
+            active=self._active or self.view.hand,
+        )
+        self.history.append(self.awaited)
+        attempt.helped, self._active = [], False
+        return [self.awaited, *self._warn(time)]
+
+    def believe(self, beliefs: Beliefs) -> list[Event]:
+        """Takes the estimator's answer to the last step, and decides on it."""
+        attempt, observations = self._attempt, self.awaited
+        if attempt is None or observations is None or beliefs.step != observations.step:
+            return []
+        self.awaited, self.priors = None, beliefs.priors
+        if attempt.judging:
+            attempt.judging = False
+            return [beliefs, *self._conclude(attempt, observations.task_time, beliefs)]
+        if attempt.observed is None:
+            return [beliefs, *self._ask_for_view(beliefs.time)]
+        self._unseen_from = None
+        # A board that moved while the estimator worked is advised on at the next step.
+        if attempt.observed is not self._verdict:
+            return [beliefs]
+        remark = attempt.coach.advise(observations.task_time, self._remarks.quiet_sec(beliefs.time), beliefs)
+        if remark is None:
+            return [beliefs]
+        if remark.skill and remark.kind != "praise":
+            attempt.helped.append(remark.skill)
+            if remark.part:
+                attempt.evidence.supply(remark.skill)
+        return [beliefs, *self._remarks.say(beliefs.time, remark)]
+
+    def report(self, outcome: Outcome) -> list[Event]:
+        return [] if self.ended else [outcome, *self._remarks.settle(outcome)]
+
+    def resume(self, time: float) -> list[Event]:
+        self._remarks.forget()
+        self._warnings.clear()
+        if self._attempt is None:
+            return [Resumed(time=time)]
+        again = Remark("prompt", self._attempt.task.prompt, "the tutor was restarted")
+        return [Resumed(time=time), *self._remarks.say(time, again)]
+
+    def stop(self, time: float, reason: str) -> list[Event]:
+        self._attempt, self.awaited, self.ended = None, None, True
+        return [End(time=time, reason=reason)]
+
+    def replay(self, events: Sequence[Event]) -> list[Event]:
+        """Rebuilds the state from a log. Returns the decisions that a crash kept from being written."""
+        produced: list[Event] = []
+        for index, event in enumerate(events):
+            if index == len(produced):
+                produced += self._feed(event)
+            if produced[index : index + 1] != [event]:
+                raise InputError(f"line {index + 2}: this tutor would not have written that event")
+        return produced[len(events) :]
+
+    def _feed(self, event: Event) -> list[Event]:
+        match event:
+            case TaskGiven() if self.wants_task and event.id in self.remaining:
+                return self.begin(event.time, event.id, event.rating)
+            case BoardSeen():
+                return self.see(event)
+            case Finish():
+                return self.press(event.time)
+            case Observations() if self.step_is_due(event.time):
+                return self.observe(event.time)
+            case Beliefs():
+                return self.believe(event)
+            case Outcome():
+                return self.report(event)
+            case Resumed():
+                return self.resume(event.time)
+            case End():
+                return self.stop(event.time, event.reason)
+        return []
+
+    def _judge(self) -> None:
+        try:
+            self._verdict = judge(self.view.board, self.config, self._attempt.task if self._attempt else None)
+        except InputError:
+            self._verdict = None  # More parts than any kit holds: the board was misread.
+
+    def _clear_verdict(self) -> Verdict | None:
+        return self._verdict if self.view.clear else None
+
+    def _warn(self, time: float) -> list[Event]:
+        if self._verdict is None or self.view.stale:
+            return []
+        hazards = self._verdict.hazards[:1]
+        self._warnings = {hazard: due for hazard, due in self._warnings.items() if hazard in hazards}
+        for hazard in hazards:
+            due, gap_sec = self._warnings.get(hazard, (time, self._pacing.warning_gap_sec))
+            if time >= due:
+                self._warnings[hazard] = time + gap_sec, 2 * gap_sec
+                return self._remarks.say(time, Remark("warning", self.config.phrase(hazard), hazard))
+        return []
+
+    def _ask_for_view(self, time: float) -> list[Event]:
+        if self._unseen_from is None:
+            self._unseen_from = time
+        if time - self._unseen_from < self._pacing.unseen_sec:
+            return []
+        self._unseen_from = math.inf  # Once is enough, until the board has been seen again.
+        reason = f"no clear view for {self._pacing.unseen_sec:g} s"
+        return self._remarks.say(time, Remark("reminder", self.config.phrase("cannot_see"), reason))
+
+    def _conclude(self, attempt: Attempt, task_time: float, beliefs: Beliefs) -> list[Event]:
+        time = beliefs.time
+        if attempt.observed and attempt.observed.solved:
+            result, reason = "solved", "the circuit does what was asked"
+        elif task_time >= self._flow.task_limit_sec:
+            result, reason = "out_of_time", f"the limit of {self._flow.task_limit_sec:g} s was reached"
+        elif attempt.coach.may_skip:
+            result, reason = "skipped", "the learner took the offer to move on"
+        else:
+            return self._remarks.say(time, attempt.coach.answer_press(attempt.observed, beliefs))
+        self._attempt = None
+        last = beliefs.task == self.task_count
+        text = " ".join(map(self.config.phrase, [result, "goodbye"] if last else [result]))
+        return [
+            *self._remarks.say(time, Remark("result", text, reason)),
+            TaskEnded(time=time, task=beliefs.task, solved=result == "solved", reason=reason),
+            *(self.stop(time, "the last task is over") if last else []),
+        ]

@@ -1,0 +1,96 @@
+"""How the tutor traces, paces itself and speaks. config/tutor.yaml holds the defaults and explains each."""
+
+from string import Template
+from typing import Annotated
+
+from msgspec import Meta
+
+from ros_tdbkt.files import Positive, Section, Text
+from ros_tdbkt.tracing import Parameters, make_tracer
+
+Probability = Annotated[float, Meta(ge=0, le=1)]
+Count = Annotated[int, Meta(ge=1)]
+
+
+class Tracing(Section, frozen=True, kw_only=True):
+    tracer: str
+    window: int
+    step_sec: Annotated[float, Meta(ge=0.5, le=60)]
+
+    def __post_init__(self) -> None:
+        make_tracer(self.tracer, Parameters(window=self.window))
+
+
+class Flow(Section, frozen=True, kw_only=True):
+    tasks: Count
+    ideal_rating: Positive
+    task_limit_sec: Positive
+    clear_view_wait_sec: Positive
+    double_press_sec: Positive
+    presses_before_skip: Count
+    stale_sec: Positive
+    hand_over: bool
+
+
+class Pacing(Section, frozen=True, kw_only=True):
+    help_below: Probability
+    praise_below: Probability
+    patience: Positive
+    help_gap_sec: Positive
+    remark_gap_sec: Positive
+    progress_sec: Positive
+    rework_sec: Positive
+    wrong_part_sec: Positive
+    tidy_sec: Positive
+    warning_gap_sec: Positive
+    unseen_sec: Positive
+
+
+class Voice(Section, frozen=True, kw_only=True):
+    name: Text
+    words_per_minute: Annotated[int, Meta(ge=80, le=450)]
+
+
+class Phrases(Section, frozen=True, kw_only=True):
+    welcome: Text
+    goodbye: Text
+    solved: Text
+    skipped: Text
+    out_of_time: Text
+    not_yet: Text
+    offer_skip: Text
+    press_finish: Text
+    cannot_see: Text
+    hand_over: Text
+    name_part: Text
+    wrong_part: Text
+    missing_part: Text
+    short_circuit: Text
+    led_unprotected: Text
+    never_works: Text
+    stays_on: Text
+    goes_off: Text
+    ignores_light: Text
+    resistor_bypassed: Text
+
+    def __post_init__(self) -> None:
+        for key in self.__struct_fields__:
+            template = Template(getattr(self, key))
+            allowed = {"name", "look"} if key in _ABOUT_A_PART else set()
+            if not template.is_valid() or not allowed.issuperset(template.get_identifiers()):
+                slots = "only $name and $look" if allowed else "no $ names"
+                raise ValueError(f"{key} can use {slots}; write $$ for a dollar sign")
+
+
+_ABOUT_A_PART = {
+    *("hand_over", "name_part", "wrong_part", "missing_part"),
+    *("never_works", "stays_on", "goes_off", "ignores_light", "resistor_bypassed"),
+}
+
+
+class Settings(Section, frozen=True, kw_only=True):
+    tracing: Tracing
+    flow: Flow
+    pacing: Pacing
+    voice: Voice
+    phrases: Phrases
