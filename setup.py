@@ -1,11 +1,26 @@
-"""Packages the top-level ROS directories with the code, so that a wheel can launch and build its messages."""
+"""Packs the ROS package's own files with the code, so that a wheel can launch and build its messages."""
+
+from pathlib import Path
 
 from setuptools import find_packages, setup
+from setuptools.command.build_py import build_py
 
-SHARED = ["action", "config", "launch", "msg", "srv"]
+SHARED_FILES = ["CMakeLists.txt", "package.xml"]
+SHARED_DIRECTORIES = ["action", "config", "launch", "msg", "srv"]
+
+
+class BuildWithShare(build_py):
+    def run(self) -> None:
+        super().run()
+        share = Path(self.build_lib, "ros_tdbkt", "share")
+        for name in SHARED_DIRECTORIES:
+            self.copy_tree(name, str(share / name))
+        for name in SHARED_FILES:
+            self.copy_file(name, str(share / name))
+
 
 setup(
-    packages=[*find_packages(include=["ros_tdbkt*"]), *(f"ros_tdbkt.share.{name}" for name in SHARED)],
-    package_dir={f"ros_tdbkt.share.{name}": name for name in SHARED},
-    package_data={"": ["*.action", "*.msg", "*.onnx", "*.srv", "*.xml", "*.yaml", "py.typed"]},
+    packages=find_packages(include=["ros_tdbkt*"]),
+    package_data={"": ["*.onnx", "py.typed"]},
+    cmdclass={"build_py": BuildWithShare},
 )

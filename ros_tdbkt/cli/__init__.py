@@ -7,7 +7,7 @@ import typer
 
 from ros_tdbkt.errors import InputError
 
-COMMANDS = ("detect", "train")
+COMMANDS = ("demo", "launch", "finish", "detect", "check", "trace", "validate", "train", "exec")
 
 
 def build_app() -> typer.Typer:

@@ -1,0 +1,62 @@
+<!-- The nodes that every bench runs. Include it after setting `use_sim_time`, `arm` and `audio`. -->
+<launch>
+  <arg name="namespace" default="" description="Keeps this bench's topics apart from another's."/>
+  <arg name="config" default="" description="A directory with your own kit, skills, tasks or tutor YAML."/>
+  <arg name="out" default="sessions" description="Where each participant's directory is made."/>
+  <arg name="participant" default="" description="A pseudonym; by default the first unused of p001, p002..."/>
+  <arg name="seed" default="0" description="Breaks ties between tasks, and draws the simulated learner."/>
+  <arg name="tasks" default="0" description="Tasks in the session; 0 takes the number from tutor.yaml."/>
+  <arg name="tracer" default="" description="The tracer; by default the one in tutor.yaml."/>
+  <arg name="detect" default="true" description="Read boards from camera/image_raw."/>
+  <arg name="local" default="true" description="Keep all ROS traffic on this machine."/>
+  <arg name="corners" description="Pixels of pegs A1, A10, G10 and G1: 'X,Y X,Y X,Y X,Y'."/>
+
+  <set_env if="$(var local)" name="ROS_AUTOMATIC_DISCOVERY_RANGE" value="LOCALHOST"/>
+  <set_env if="$(var local)" name="FASTDDS_DEFAULT_PROFILES_FILE" value="$(dirname)/../config/fastdds.xml"/>
+  <set_env if="$(var local)" name="FASTRTPS_DEFAULT_PROFILES_FILE" value="$(dirname)/../config/fastdds.xml"/>
+  <!-- The arrays are small, and idle BLAS threads would only spin. -->
+  <set_env name="OPENBLAS_NUM_THREADS" value="1"/>
+
+  <node pkg="ros_tdbkt" exec="tutor" namespace="/$(var namespace)" output="screen" on_exit="shutdown">
+    <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
+    <param name="config" value="$(var config)" type="str"/>
+    <param name="out" value="$(var out)" type="str"/>
+    <param name="participant" value="$(var participant)" type="str"/>
+    <param name="seed" value="$(var seed)" type="int"/>
+    <param name="tasks" value="$(var tasks)" type="int"/>
+    <param name="tracer" value="$(var tracer)" type="str"/>
+    <param name="arm" value="$(var arm)" type="str"/>
+    <remap from="/clock" to="clock"/>
+  </node>
+
+  <node pkg="ros_tdbkt" exec="skill_estimator" namespace="/$(var namespace)" output="screen"
+        respawn="true" respawn_delay="1.0">
+    <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
+    <param name="config" value="$(var config)" type="str"/>
+    <param name="tracer" value="$(var tracer)" type="str"/>
+    <remap from="/clock" to="clock"/>
+  </node>
+
+  <node pkg="ros_tdbkt" exec="task_selector" namespace="/$(var namespace)" output="screen"
+        respawn="true" respawn_delay="1.0">
+    <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
+    <param name="config" value="$(var config)" type="str"/>
+    <remap from="/clock" to="clock"/>
+  </node>
+
+  <node pkg="ros_tdbkt" exec="robot" namespace="/$(var namespace)" output="screen"
+        respawn="true" respawn_delay="1.0">
+    <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
+    <param name="config" value="$(var config)" type="str"/>
+    <param name="arm" value="$(var arm)" type="str"/>
+    <param name="audio" value="$(var audio)" type="bool"/>
+    <remap from="/clock" to="clock"/>
+  </node>
+
+  <node if="$(var detect)" pkg="ros_tdbkt" exec="board_detector" namespace="/$(var namespace)" output="screen"
+        on_exit="shutdown">
+    <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
+    <param name="corners" value="$(var corners)" type="str"/>
+    <remap from="/clock" to="clock"/>
+  </node>
+</launch>

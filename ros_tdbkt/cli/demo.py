@@ -1,0 +1,44 @@
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ros_tdbkt.cli.options import ConfigDirectory
+
+
+def run(
+    headless: Annotated[bool, Option("--headless", help="Do not play the robot's speech.")] = False,
+    seed: Annotated[int, Option(min=0, max=2**31 - 1, help="Draws the simulated learner.")] = 1,
+    tasks: Annotated[int, Option(min=1, max=1000, help="Tasks in the session.")] = 3,
+    speed: Annotated[float, Option(min=0.01, max=1e6, help="The most simulated seconds in a real one.")] = 10,
+    out: Annotated[Path, Option(metavar="DIR", help="Where the event log goes.")] = Path("sessions"),
+    camera: Annotated[
+        bool, Option(help="Read rendered images, or take the learner's boards directly.")
+    ] = True,
+    config: ConfigDirectory = None,
+) -> None:
+    """Tutor a simulated learner on the real ROS graph."""
+    from ros_tdbkt.files import SHARE
+    from ros_tdbkt.launching.description import read_launch
+    from ros_tdbkt.launching.environment import ros_environment
+    from ros_tdbkt.launching.runner import run_nodes
+    from ros_tdbkt.tutor.config import load_config
+
+    load_config(config)
+    arguments = {
+        # Its own namespace, so that a demo never reaches a real bench or another demo.
+        "namespace": f"demo_{os.getpid()}",
+        "config": config or "",
+        "out": out,
+        "seed": seed,
+        "tasks": tasks,
+        "speed": speed,
+        "audio": not headless,
+        "detect": camera,
+    }
+    nodes = read_launch(
+        SHARE / "launch" / "sim.launch.xml", {name: str(arguments[name]) for name in arguments}
+    )
+    sys.exit(run_nodes(nodes, ros_environment()))

@@ -1,0 +1,34 @@
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from ros_tdbkt.cli.options import AsJson, ConfigDirectory
+
+
+def run(
+    directory: Annotated[Path | None, Argument(metavar="[DIR]", help="The same as --config.")] = None,
+    config: ConfigDirectory = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check the configuration, and prove that each task can be built from the kit.
+
+    With --json it prints the board that solves each task.
+    """
+    from msgspec import to_builtins
+
+    from ros_tdbkt.tutor.config import config_files, load_config
+    from ros_tdbkt.tutor.validation import solutions, unused_skills
+
+    files, loaded = config_files(directory or config), load_config(directory or config)
+    boards, unused = solutions(loaded, files["tasks"]), unused_skills(loaded)
+    if as_json:
+        print(json.dumps({"skills": list(loaded.skills), "unused": unused, "solutions": to_builtins(boards)}))
+        return
+    for path in files.values():
+        print(f"Read {path}")
+    print(f"{len(boards)} tasks: each was built from the kit, and solved.")
+    print(f"{len(loaded.skills)} skills: each has a check and its hints.")
+    if unused:
+        print(f"No task uses {', '.join(unused)}.")

@@ -1,0 +1,1 @@
+"""Cameras, speech and the arm."""

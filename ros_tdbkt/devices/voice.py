@@ -1,0 +1,50 @@
+"""Text to WAV files, through pyttsx3 in a worker process with a deadline."""
+
+import hashlib
+import json
+import select
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+DEADLINE_SEC = 10.0
+
+
+class VoiceError(Exception):
+    pass
+
+
+class Voice:
+    def __init__(self, name: str, words_per_minute: int, cache: Path) -> None:
+        self._command = [sys.executable, "-m", "ros_tdbkt.devices.voice_worker", name, str(words_per_minute)]
+        self._cache = cache
+        self._worker: subprocess.Popen[str] | None = None
+
+    def wav(self, text: str) -> Path:
+        path = self._cache / f"{hashlib.sha256(text.encode()).hexdigest()}.wav"
+        if not path.exists():
+            self._synthesise(text, draft := path.with_suffix(".part"))
+            draft.rename(path)
+        return path
+
+    def close(self) -> str:
+        """Ends the worker, and returns its last words."""
+        worker, self._worker = self._worker, None
+        if worker is None:
+            return ""
+        worker.kill()
+        return worker.communicate()[1].strip().rpartition("\n")[2]
+
+    def _synthesise(self, text: str, path: Path) -> None:
+        pipe = subprocess.PIPE
+        if self._worker is None:
+            self._worker = subprocess.Popen(self._command, stdin=pipe, stdout=pipe, stderr=pipe, text=True)
+        requests, answers = self._worker.stdin, self._worker.stdout
+        assert requests
+        assert answers
+        with suppress(BrokenPipeError):
+            print(json.dumps([text, str(path)]), file=requests, flush=True)
+            if select.select([answers], [], [], DEADLINE_SEC)[0] and answers.readline():
+                return
+        raise VoiceError(self.close() or "the speech engine did not answer")

@@ -1,0 +1,164 @@
+"""Reads the subset of ROS 2's XML launch format that this package uses, and refuses the rest."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TypeVar
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from ros_tdbkt.errors import InputError
+from ros_tdbkt.files import read_text
+
+T = TypeVar("T")
+
+MAX_DEPTH = 20
+
+# Each tag's required attributes, optional attributes and children.
+_ACTIONS = "arg set_env include group node"
+GRAMMAR = {
+    "launch": ("", "", _ACTIONS),
+    "group": ("", "if unless", _ACTIONS),
+    "arg": ("name", "default value description", ""),
+    "set_env": ("name value", "if unless", ""),
+    "include": ("file", "if unless", "arg"),
+    "node": ("pkg exec", "name namespace output respawn respawn_delay on_exit if unless", "param remap"),
+    "param": ("name value type", "", ""),
+    "remap": ("from to", "", ""),
+}
+
+
+@dataclass(frozen=True)
+class NodeProcess:
+    package: str
+    executable: str
+    arguments: list[str]
+    env: dict[str, str]
+    respawn_delay_sec: float | None  # None: not respawned.
+    ends_launch: bool
+
+
+@dataclass
+class _Scope:
+    file: Path
+    variables: dict[str, str]
+    env: dict[str, str] = field(default_factory=dict)
+    declared: set[str] = field(default_factory=set)
+    depth: int = 0
+
+    def get(self, element: Element, attribute: str, default: str = "") -> str:
+        return re.sub(r"\$\(([^()]*)\)", self._substitute, element.get(attribute, default))
+
+    def _substitute(self, match: re.Match[str]) -> str:
+        match match[1].split():
+            case ["var", name] if name in self.variables:
+                return self.variables[name]
+            case ["dirname"]:
+                return str(self.file.parent)
+        raise InputError(f"{self.file}: cannot substitute {match[0]}")
+
+
+def read_launch(file: Path, arguments: Mapping[str, str]) -> list[NodeProcess]:
+    scope = _Scope(file.absolute(), dict(arguments))
+    nodes = list(_include(scope))
+    if unknown := arguments.keys() - scope.declared:
+        raise InputError(f"{file}: no argument {min(unknown)!r}; it has {', '.join(sorted(scope.declared))}")
+    return nodes
+
+
+def _include(scope: _Scope) -> Iterator[NodeProcess]:
+    try:
+        root = ElementTree.fromstring(read_text(scope.file))
+    except ElementTree.ParseError as error:
+        raise InputError(f"{scope.file}: {error}") from None
+    _check(root, ["launch"], scope.file, scope.depth)
+    yield from _run(root, scope)
+
+
+def _check(element: Element, allowed: list[str], file: Path, depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise InputError(f"{file}: groups and includes are nested more than {MAX_DEPTH} deep")
+    if element.tag not in allowed:
+        raise InputError(f"{file}: <{element.tag}> is not supported there; it may work with `ros2 launch`")
+    required, optional, children = map(str.split, GRAMMAR[element.tag])
+    if absent := set(required) - element.attrib.keys():
+        raise InputError(f"{file}: <{element.tag}> needs the attribute {min(absent)}")
+    if extra := element.attrib.keys() - {*required, *optional}:
+        raise InputError(f"{file}: the attribute {min(extra)} of <{element.tag}> is not supported")
+    for child in element:
+        _check(child, children, file, depth + 1)
+
+
+def _run(parent: Element, scope: _Scope) -> Iterator[NodeProcess]:
+    for element in parent:
+        if not _value(element, "if", scope, _truth, "true") or _value(
+            element, "unless", scope, _truth, "false"
+        ):
+            continue
+        name = scope.get(element, "name")
+        match element.tag:
+            case "arg":
+                scope.declared.add(name)
+                if name not in scope.variables:
+                    if "default" not in element.attrib:
+                        raise InputError(f"{scope.file}: give {name}:=VALUE ({element.get('description')})")
+                    scope.variables[name] = scope.get(element, "default")
+            case "set_env":
+                scope.env[name] = scope.get(element, "value")
+            case "group":
+                yield from _run(element, replace(scope, variables=dict(scope.variables), env=dict(scope.env)))
+            case "include":
+                # As upstream, an include shares its parent's variables.
+                for argument in element:
+                    scope.variables[scope.get(argument, "name")] = scope.get(argument, "value")
+                yield from _include(
+                    replace(scope, file=Path(scope.get(element, "file")), depth=scope.depth + 1)
+                )
+            case "node":
+                yield _node(element, scope)
+
+
+def _node(element: Element, scope: _Scope) -> NodeProcess:
+    arguments = ["--ros-args"]
+    if name := scope.get(element, "name"):
+        arguments += ["-r", f"__node:={name}"]
+    if namespace := scope.get(element, "namespace").strip("/"):
+        if not re.fullmatch(r"[A-Za-z_]\w*(/[A-Za-z_]\w*)*", namespace, re.ASCII):
+            raise InputError(f"{scope.file}: namespace {namespace!r} must be letters, digits and `_`")
+        arguments += ["-r", f"__ns:=/{namespace}"]
+    for child in element:
+        if child.tag == "remap":
+            arguments += ["-r", f"{scope.get(child, 'from')}:={scope.get(child, 'to')}"]
+        elif (kind := _TYPES.get(child.get("type", ""))) is None:
+            raise InputError(f"{scope.file}: a parameter's type must be one of {', '.join(_TYPES)}")
+        else:
+            value = json.dumps(_value(child, "value", scope, kind), ensure_ascii=False)
+            arguments += ["-p", f"{scope.get(child, 'name')}:={value}"]
+    if (on_exit := scope.get(element, "on_exit")) not in ("", "shutdown"):
+        raise InputError(f"{scope.file}: on_exit can only be shutdown")
+    respawn = _value(element, "respawn", scope, _truth, "false")
+    delay_sec = _value(element, "respawn_delay", scope, float, "0") if respawn else None
+    package, executable = scope.get(element, "pkg"), scope.get(element, "exec")
+    return NodeProcess(package, executable, arguments, dict(scope.env), delay_sec, bool(on_exit))
+
+
+def _value(element: Element, attribute: str, scope: _Scope, kind: Callable[[str], T], default: str = "") -> T:
+    text = scope.get(element, attribute, default)
+    try:
+        return kind(text)
+    except ValueError:
+        wanted = {"int": "a whole number", "float": "a number"}.get(kind.__name__, "true or false")
+        raise InputError(
+            f"{scope.file}: {element.get('name', attribute)} must be {wanted}, not {text!r}"
+        ) from None
+
+
+def _truth(text: str) -> bool:
+    if text.lower() not in ("true", "1", "false", "0"):
+        raise ValueError(text)
+    return text.lower() in ("true", "1")
+
+
+_TYPES: dict[str, Callable[[str], object]] = {"str": str, "int": int, "float": float, "bool": _truth}

@@ -1,0 +1,125 @@
+"""Paired conversions between the library's types and ROS messages."""
+
+from array import array
+
+import numpy as np
+from builtin_interfaces.msg import Time
+from numpy.typing import NDArray
+from sensor_msgs.msg import Image
+from std_msgs.msg import Header
+
+from ros_tdbkt import msg
+from ros_tdbkt.circuit.board import Board, Part, checked
+from ros_tdbkt.errors import InputError
+from ros_tdbkt.events.tracing import Beliefs, Observations
+from ros_tdbkt.events.types import BoardSeen, Help
+
+NS = 1_000_000_000
+
+# Bytes a pixel, and where blue, green and red are among them.
+ENCODINGS = {
+    "bgr8": (3, slice(3)),
+    "bgra8": (4, slice(3)),
+    "rgb8": (3, slice(2, None, -1)),
+    "rgba8": (4, slice(2, None, -1)),
+}
+
+
+def stamp_to_ros(ns: int) -> Time:
+    return Time(sec=ns // NS, nanosec=ns % NS)
+
+
+def stamp_from_ros(stamp: Time) -> int:
+    return int(stamp.sec * NS + stamp.nanosec)
+
+
+def image_to_ros(bgr: NDArray[np.uint8], stamp: Time) -> Image:
+    height, width = bgr.shape[:2]
+    header = Header(stamp=stamp, frame_id="camera")
+    data = array("B", bgr.tobytes())
+    return Image(header=header, height=height, width=width, encoding="bgr8", step=3 * width, data=data)
+
+
+def image_from_ros(image: Image) -> NDArray[np.uint8]:
+    if image.encoding not in ENCODINGS:
+        raise InputError(f"images are {image.encoding!r}, but must be one of {', '.join(ENCODINGS)}")
+    depth, channels = ENCODINGS[image.encoding]
+    if not image.data or len(image.data) != image.height * image.step or image.step < image.width * depth:
+        raise InputError("an image's data do not match its size")
+    rows = np.frombuffer(image.data, np.uint8).reshape(image.height, image.step)[:, : image.width * depth]
+    return np.ascontiguousarray(rows.reshape(image.height, image.width, depth)[..., channels])
+
+
+def board_to_ros(board: Board, hand: bool, hidden: tuple[str, ...], header: Header) -> msg.Board:
+    parts = [msg.Part(part=part.part, pegs=part.pegs) for part in board.parts]
+    return msg.Board(header=header, parts=parts, hand=hand, hidden=hidden)
+
+
+def board_from_ros(board: msg.Board, time: float) -> BoardSeen:
+    parts = checked(Part(part.part, tuple(part.pegs)) for part in board.parts).parts
+    return BoardSeen(time=time, parts=parts, hand=board.hand, hidden=tuple(board.hidden))
+
+
+def observations_to_ros(seen: Observations, session: str) -> msg.Observations:
+    return msg.Observations(
+        session=session,
+        task=seen.task,
+        step=seen.step,
+        time=seen.time,
+        task_time=seen.task_time,
+        skills=list(seen.shown),
+        shown=[msg.Observations.MISSING if shown is None else int(shown) for shown in seen.shown.values()],
+        finished=seen.finished,
+        helped=seen.helped,
+        active=seen.active,
+    )
+
+
+def observations_from_ros(seen: msg.Observations) -> Observations:
+    meanings = {1: True, 0: False, msg.Observations.MISSING: None}
+    if len(seen.shown) != len(seen.skills) or not meanings.keys() >= set(seen.shown):
+        raise InputError("`shown` must hold 1, 0 or -1 for each skill")
+    return Observations(
+        time=seen.time,
+        task=seen.task,
+        step=seen.step,
+        task_time=seen.task_time,
+        shown={skill: meanings[shown] for skill, shown in zip(seen.skills, seen.shown, strict=True)},
+        finished=tuple(seen.finished),
+        helped=tuple(seen.helped),
+        active=seen.active,
+    )
+
+
+def beliefs_to_ros(beliefs: Beliefs, session: str) -> msg.Beliefs:
+    return msg.Beliefs(
+        session=session,
+        task=beliefs.task,
+        step=beliefs.step,
+        time=beliefs.time,
+        skills=list(beliefs.beliefs),
+        beliefs=list(beliefs.beliefs.values()),
+        priors=list(beliefs.priors.values()),
+    )
+
+
+def beliefs_from_ros(beliefs: msg.Beliefs) -> Beliefs:
+    return Beliefs(
+        time=beliefs.time,
+        task=beliefs.task,
+        step=beliefs.step,
+        beliefs=dict(zip(beliefs.skills, beliefs.beliefs, strict=True)),
+        priors=dict(zip(beliefs.skills, beliefs.priors, strict=True)),
+    )
+
+
+def help_to_ros(help: Help, stamp: Time) -> msg.Utterance:
+    urgent = help.kind == "warning"
+    return msg.Utterance(
+        stamp=stamp, text=help.text, urgent=urgent, kind=help.kind, skill=help.skill, part=help.part
+    )
+
+
+def help_from_ros(said: msg.Utterance, time: float) -> Help:
+    """What a listener can know of it."""
+    return Help(time=time, id=0, kind=said.kind, text=said.text, reason="", skill=said.skill, part=said.part)

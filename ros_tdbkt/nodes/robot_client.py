@@ -1,0 +1,95 @@
+"""The tutor's side of the robot's actions. Every goal ends in exactly one outcome, even if the robot dies."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from action_msgs.msg import GoalStatus
+from rclpy.action import ActionClient
+from rclpy.node import Node
+from rclpy.task import Future
+
+from ros_tdbkt.action import HandOver, Speak
+from ros_tdbkt.msg import Utterance
+
+Action = Literal["speak", "hand_over"]
+Result = Literal["done", "cancelled", "failed"]
+
+DEADLINE_SEC = 90.0
+RESULTS: dict[int, Result] = {GoalStatus.STATUS_SUCCEEDED: "done", GoalStatus.STATUS_CANCELED: "cancelled"}
+
+
+@dataclass(eq=False)
+class _Goal:
+    help: int
+    action: Action
+    sent_at: float = field(default_factory=time.monotonic)
+    handle: Any = None
+    unwanted: bool = False
+
+
+class RobotClient:
+    def __init__(self, node: Node, on_outcome: Callable[[int, Action, Result, str], None]) -> None:
+        self._clients = {
+            "speak": ActionClient(node, Speak, "speak"),
+            "hand_over": ActionClient(node, HandOver, "hand_over"),
+        }
+        self._on_outcome = on_outcome
+        self._goals: list[_Goal] = []
+
+    @property
+    def ready(self) -> bool:
+        return all(client.server_is_ready() for client in self._clients.values())
+
+    @property
+    def speaking(self) -> bool:
+        return any(goal.action == "speak" for goal in self._goals)
+
+    def ask(self, help: int, said: Utterance) -> None:
+        self._send(_Goal(help, "speak"), Speak.Goal(utterance=said))
+        if said.kind == "hand_over":
+            self._send(_Goal(help, "hand_over"), HandOver.Goal(part=said.part))
+
+    def cancel(self, help: int) -> None:
+        for goal in self._goals:
+            if goal.help == help:
+                goal.unwanted = True
+                if goal.handle:
+                    goal.handle.cancel_goal_async()
+
+    def expire(self) -> None:
+        """Call often, to give up on goals that the robot will never answer."""
+        for goal in list(self._goals):
+            if not self._clients[goal.action].server_is_ready():
+                self._end(goal, "failed", "the robot is not running")
+            elif time.monotonic() - goal.sent_at > DEADLINE_SEC:
+                self.cancel(goal.help)
+                self._end(goal, "failed", "the robot did not answer")
+
+    def close(self) -> None:
+        for client in self._clients.values():
+            client.destroy()
+
+    def _send(self, goal: _Goal, request: Any) -> None:
+        self._goals.append(goal)
+        self._clients[goal.action].send_goal_async(request).add_done_callback(
+            lambda sent: self._on_sent(goal, sent)
+        )
+
+    def _on_sent(self, goal: _Goal, sent: Future) -> None:
+        if not sent.result().accepted:
+            self._end(goal, "failed", "the robot refused")
+            return
+        goal.handle = sent.result()
+        goal.handle.get_result_async().add_done_callback(lambda done: self._on_done(goal, done.result()))
+        if goal.unwanted:
+            goal.handle.cancel_goal_async()
+
+    def _on_done(self, goal: _Goal, answer: Any) -> None:
+        self._end(goal, RESULTS.get(answer.status, "failed"), answer.result.detail)
+
+    def _end(self, goal: _Goal, result: Result, detail: str) -> None:
+        if goal in self._goals:
+            self._goals.remove(goal)
+            self._on_outcome(goal.help, goal.action, result, detail)

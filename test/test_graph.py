@@ -1,0 +1,263 @@
+"""Whole sessions, with each node a process on the real ROS graph."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import suppress
+
+import cv2
+import psutil
+import pytest
+import rclpy
+from boards import LED_BARE, LED_REVERSED, board
+from diagnostic_msgs.msg import DiagnosticArray
+from rclpy.executors import SingleThreadedExecutor
+from std_msgs.msg import Empty, Header
+
+from ros_tdbkt import msg
+from ros_tdbkt.events.log import read_log
+from ros_tdbkt.events.tracing import Beliefs, Observations
+from ros_tdbkt.events.types import (
+    BoardSeen,
+    End,
+    Finish,
+    Help,
+    Outcome,
+    Resumed,
+    TaskEnded,
+    TaskGiven,
+    Withdrawn,
+)
+from ros_tdbkt.nodes.base import LATCHED, QUEUED, RECENT
+from ros_tdbkt.nodes.convert import board_to_ros
+from ros_tdbkt.sim.session import seeded_learner, simulate
+from ros_tdbkt.tracing.estimator import Estimator
+
+TIMEOUT_SEC = 240
+HAND_OVER_SEED = 16
+PHOTO_CORNERS = "corners:=55,50 1090,55 1086,745 52,743"
+FAST = ("audio:=false", "speed:=1000", "detect:=false")
+
+
+def of(kind, events):
+    return [event for event in events if isinstance(event, kind)]
+
+
+class Run:
+    """A `tdbkt` command in the background. Its processes are known by a mark in their environment."""
+
+    def __init__(self, directory, *arguments):
+        self.mark, self.directory = uuid.uuid4().hex, directory
+        self.output = directory / f"{self.mark}.txt"
+        with self.output.open("w") as output:
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", "ros_tdbkt", *map(str, arguments)],
+                cwd=directory,
+                env=os.environ | {"TDBKT_TEST_RUN": self.mark},
+                stdout=output,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            )
+
+    def processes(self):
+        return [
+            p
+            for p in psutil.process_iter(["environ"])
+            if (p.info["environ"] or {}).get("TDBKT_TEST_RUN") == self.mark
+        ]
+
+    def node(self, name):
+        return next(
+            p for p in self.processes() if any(word.endswith(f"ros_tdbkt/{name}") for word in p.cmdline())
+        )
+
+    def events(self, kind=object):
+        logs = [path for path in self.directory.glob("sessions/*/events.jsonl") if path.stat().st_size]
+        return of(kind, read_log(logs[0])[1]) if logs else []
+
+    def until(self, condition, spin=lambda: time.sleep(0.05)):
+        deadline = time.monotonic() + TIMEOUT_SEC
+        while not condition():
+            assert time.monotonic() < deadline, self.output.read_text()
+            assert self.process.poll() is None or condition(), self.output.read_text()
+            spin()
+
+    def finish(self, status=0):
+        assert self.process.wait(TIMEOUT_SEC) == status, self.output.read_text()
+        assert self.processes() == []
+        assert "Traceback" not in self.output.read_text()
+        return self.output.read_text()
+
+
+@pytest.fixture
+def start(tmp_path):
+    runs = []
+    yield lambda *arguments: runs.append(Run(tmp_path, *arguments)) or runs[-1]
+    for run in runs:
+        run.process.send_signal(signal.SIGINT)
+        with suppress(subprocess.TimeoutExpired):
+            run.process.wait(20)
+        for process in run.processes():
+            process.kill()
+
+
+@pytest.fixture
+def namespace():
+    return f"test_{uuid.uuid4().hex[:8]}"
+
+
+@pytest.fixture
+def probe(namespace):
+    context = rclpy.Context()
+    context.init()
+    node = rclpy.create_node("probe", namespace=namespace, context=context)
+    executor = SingleThreadedExecutor(context=context)
+    executor.add_node(node)
+    node.spin = lambda: executor.spin_once(0.05)
+    yield node
+    node.destroy_node()
+    context.shutdown()
+
+
+def listen(probe, kind, topic, qos):
+    heard = []
+    probe.create_subscription(kind, topic, heard.append, qos)
+    return heard
+
+
+def decisions(events):
+    """A session, less what depends on how fast the robot's devices are."""
+    return [event for event in events if not isinstance(event, Outcome | Withdrawn)]
+
+
+def traced_again(events, config):
+    estimator = Estimator(config.skills, "tdbkt", 10)
+    return [estimator.update(step).beliefs for step in of(Observations, events)]
+
+
+def test_the_demo_tutors_through_camera_images(start, config):
+    run = start("demo", "--headless", "--seed", 1, "--tasks", 3, "--speed", 1000)
+    account, events = run.finish(), run.events()
+    assert isinstance(events[-1], End)
+    assert [ended.solved for ended in of(TaskEnded, events)] == [True] * 3
+    assert any(seen.hand for seen in of(BoardSeen, events))
+    assert {"question", "praise"} <= {help.kind for help in of(Help, events)}
+    assert all(help.text in account and help.reason in account for help in of(Help, events))
+    assert {
+        (outcome.outcome, outcome.detail) for outcome in of(Outcome, events) if outcome.action == "speak"
+    } <= {
+        ("done", ""),
+        ("cancelled", ""),
+    }
+    assert [step.beliefs for step in of(Beliefs, events)] == traced_again(events, config)
+
+
+def test_the_graph_gives_the_same_session_as_the_library(start, config, namespace):
+    config = config.changed("flow", tasks=3)
+    expected = simulate(config, seeded_learner(config, HAND_OVER_SEED), HAND_OVER_SEED)
+    run = start("launch", "sim", *FAST, f"seed:={HAND_OVER_SEED}", "tasks:=3", f"namespace:={namespace}")
+    run.finish()
+    assert decisions(run.events()) == decisions(expected)
+    assert ("hand_over", "done") in {(outcome.action, outcome.outcome) for outcome in run.events(Outcome)}
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_signal_leaves_no_process_and_a_closed_log(number, start):
+    run = start("demo", "--headless", "--speed", 5)
+    run.until(lambda: run.events(Beliefs))
+    assert len({run.node(name).pid for name in ("tutor", "robot", "board_detector", "simulated_user")}) == 4
+    os.killpg(run.process.pid, number)
+    if number == signal.SIGKILL:
+        assert psutil.wait_procs(run.processes(), 30)[1] == [] or run.processes() == []
+    run.finish(-number if number == signal.SIGKILL else 0)
+    assert isinstance(run.events()[-1], End)
+
+
+def test_killed_nodes_come_back_with_the_same_beliefs(start, config, namespace):
+    run = start("launch", "sim", *FAST, "speed:=60", "tasks:=2", f"namespace:={namespace}")
+    run.until(lambda: len(run.events(Beliefs)) > 30)
+    for name in ("skill_estimator", "task_selector", "robot"):
+        run.node(name).kill()
+    assert run.finish().count("restarting it") == 3
+    assert len(run.events(TaskEnded)) == 2
+    assert [step.beliefs for step in run.events(Beliefs)] == traced_again(run.events(), config)
+
+
+def test_bad_input_ends_the_launch_with_one_message(start, namespace):
+    run = start("launch", "lab", "camera:=absent.jpg", PHOTO_CORNERS, f"namespace:={namespace}")
+    assert run.finish(status=2).count("absent.jpg: no such file") == 1
+
+
+def test_a_bench_warns_goes_stale_and_resumes_after_a_crash(start, probe, namespace, config):
+    arguments = (
+        "launch",
+        "lab",
+        "detect:=false",
+        "audio:=false",
+        "participant:=kim",
+        f"namespace:={namespace}",
+    )
+    run = start(*arguments, PHOTO_CORNERS)
+    boards, shown = probe.create_publisher(msg.Board, "board", QUEUED), [board("")]
+    camera = probe.create_timer(0.1, lambda: boards.publish(board_to_ros(shown[-1], False, (), Header())))
+    finish = probe.create_publisher(Empty, "tablet/finish", QUEUED)
+    captions, tasks = (
+        listen(probe, msg.Utterance, "captions", RECENT),
+        listen(probe, msg.Task, "task", LATCHED),
+    )
+    reports = listen(probe, DiagnosticArray, "/diagnostics", QUEUED)
+
+    run.until(lambda: tasks and finish.get_subscription_count(), probe.spin)
+    shown.append(board(LED_BARE))
+    run.until(lambda: any(said.urgent and "too much current" in said.text for said in captions), probe.spin)
+    shown.append(board(LED_REVERSED))
+    run.until(lambda: run.events(BoardSeen)[-1].board == shown[-1].canonical(), probe.spin)
+    finish.publish(Empty())
+    run.until(lambda: any(said.kind == "feedback" for said in captions), probe.spin)
+    camera.cancel()
+    run.until(lambda: any(report.status[0].message == "the board is stale" for report in reports), probe.spin)
+    assert run.events(BoardSeen)[-1].stale
+
+    run.node("tutor").kill()
+    run.finish(status=1)
+    steps = len(run.events(Observations))
+    run = start(*arguments, PHOTO_CORNERS)
+    camera.reset()
+    run.until(lambda: len(run.events(Beliefs)) > steps + 1, probe.spin)
+    assert (len(run.events(Resumed)), len(run.events(TaskGiven))) == (1, 1)
+    beliefs = run.events(Beliefs)
+    assert beliefs[-1].priors["led_direction"] == pytest.approx(1 / 7)
+    assert [step.beliefs for step in beliefs] == traced_again(run.events(), config)[: len(beliefs)]
+
+
+def test_a_real_photo_is_traced(start, tdbkt, namespace, reference_data):
+    photo = reference_data / "boards" / "black_base.jpg"
+    run = start("launch", "lab", f"camera:={photo}", PHOTO_CORNERS, "audio:=false", f"namespace:={namespace}")
+    run.until(lambda: run.events(Beliefs))
+    tdbkt("finish", "--namespace", namespace)
+    run.until(lambda: any(help.kind == "feedback" for help in run.events(Help)))
+    assert run.events(Finish)[0].accepted
+    assert len(run.events(BoardSeen)[-1].parts) == 12
+    # The photo has loose parts and no resistor. Its LED was there before the task, so it is no evidence.
+    priors = run.events(Beliefs)[-1].priors
+    assert [priors[skill] for skill in ("connect_pieces", "resistor", "led")] == pytest.approx(
+        [0.125, 0.125, 0.5]
+    )
+
+
+def test_a_part_placed_during_a_real_video_earns_credit(start, namespace, reference_data, tmp_path):
+    photo = cv2.imread(str(reference_data / "boards" / "black_base.jpg"))[:, :1142]
+    before = photo.copy()
+    before[335:455, 690:1030] = photo[335:455, 345:460].take(range(340), axis=1, mode="wrap")
+    video = cv2.VideoWriter(str(tmp_path / "build.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 2, (1142, 800))
+    for frame in [before] * 6 + [photo]:
+        video.write(frame)
+    video.release()
+    run = start(
+        "launch", "lab", "camera:=build.avi", PHOTO_CORNERS, "audio:=false", f"namespace:={namespace}"
+    )
+    run.until(lambda: any(step.beliefs["led"] > 0.55 for step in run.events(Beliefs)))
+    assert run.events(Observations)[0].shown["led"] is False
