@@ -1,0 +1,79 @@
+"""What the network takes in and what its outputs mean. Training and decoding both go through here.
+
+At every peg the network answers seven multiple-choice questions, its heads. Choice 0 is always "nothing".
+"""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from ros_tdbkt.circuit.board import COLUMNS, PEGS, POLARISED, POSITIONS, ROWS, SNAPS, WIRES, Part
+from ros_tdbkt.vision.images import Array
+
+FOREIGN = "foreign"
+"""A two-snap part from another kit. It has a choice of its own so that it is not taken for one of ours."""
+
+COMPONENTS = tuple(name for name in SNAPS if name not in WIRES)
+
+# (part, whether its first snap is its right or lower one)
+_BODIES = (
+    None,
+    (FOREIGN, False),
+    *((name, False) for name in COMPONENTS),
+    *((name, True) for name in COMPONENTS if name in POLARISED),
+)
+# (wire, which of its spans, counted from the left or the top)
+_SPANS = (None, *((wire, span) for spans, wire in enumerate(WIRES) for span in range(spans)))
+FOREIGN_CHOICE = _BODIES.index((FOREIGN, False))
+
+# Each direction has its own heads, so that parts can cross.
+BODY_ACROSS, BODY_DOWN, SPAN_ACROSS, SPAN_DOWN, SPACER, HIDDEN, HAND = range(7)
+HEAD_SIZES = (len(_BODIES), len(_BODIES), len(_SPANS), len(_SPANS), 2, 2, 2)
+
+
+class Answer(NamedTuple):
+    head: int
+    row: int
+    column: int
+    choice: int
+
+
+def answers(part: Part) -> list[Answer]:
+    """What the network says when it sees this part: one answer for a body, one per span for a wire."""
+    positions = [POSITIONS[peg] for peg in part.pegs]
+    if part.part == "W1":
+        return [Answer(SPACER, *positions[0], 1)]
+    down = positions[0][1] == positions[1][1]
+    if part.part in WIRES:
+        return [
+            Answer(SPAN_DOWN if down else SPAN_ACROSS, *start, _SPANS.index((part.part, span)))
+            for span, (start, _) in enumerate(pairwise(sorted(positions)))
+        ]
+    backwards = part.part in POLARISED and positions[0] > positions[1]
+    return [Answer(BODY_DOWN if down else BODY_ACROSS, *centre(part), _BODIES.index((part.part, backwards)))]
+
+
+def centre(component: Part) -> tuple[int, int]:
+    """The one peg that an IC or a two-snap part lies over without snapping to it."""
+    (position,) = footprint(component) - {POSITIONS[peg] for peg in component.pegs}
+    return position
+
+
+def footprint(part: Part) -> set[tuple[int, int]]:
+    """The (row, column) of each peg in the rectangle that the part's snaps span."""
+    rows, columns = zip(*(POSITIONS[peg] for peg in part.pegs), strict=True)
+    return {(r, c) for r in range(min(rows), max(rows) + 1) for c in range(min(columns), max(columns) + 1)}
+
+
+def half_turned(part: Part) -> Part:
+    """The part as it appears once the whole base is turned 180 degrees."""
+    positions = (POSITIONS[peg] for peg in part.pegs)
+    return Part(part.part, tuple(PEGS[ROWS - 1 - row, COLUMNS - 1 - column] for row, column in positions))
+
+
+def network_input(view: Array) -> Array:
+    """A rectified BGR view as channels-first floats, with the exposure divided out."""
+    brightness = sum(cv2.mean(view)[:3]) / 3
+    return view.transpose(2, 0, 1).astype(np.float32) * np.float32(1 / (brightness + 8)) - np.float32(1)

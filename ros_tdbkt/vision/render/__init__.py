@@ -1,0 +1,1 @@
+"""Draws benches, parts and hands, for the simulated camera and for training."""

@@ -1,0 +1,104 @@
+"""Randomised benches, already rectified, with what is on them."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ros_tdbkt.circuit.board import COLUMNS, POSITIONS, ROWS, Part
+from ros_tdbkt.vision.grid import GRID_CORNERS, PITCH_PX, Corners, rectify
+from ros_tdbkt.vision.images import Array
+from ros_tdbkt.vision.render.base import draw_base, random_base
+from ros_tdbkt.vision.render.canvas import Canvas, heading
+from ros_tdbkt.vision.render.clutter import draw_jumper, obstacle_layer
+from ros_tdbkt.vision.render.finish import Finish
+from ros_tdbkt.vision.render.hands import hand_layer, lay_over, random_hand
+from ros_tdbkt.vision.render.layouts import random_parts
+from ros_tdbkt.vision.render.optics import photograph
+from ros_tdbkt.vision.render.parts import draw_parts
+from ros_tdbkt.vision.render.textures import random_table
+
+
+@dataclass(frozen=True)
+class Scene:
+    view: Array
+    parts: list[Part]
+    covered: Array
+    """The share of the square around each peg that is out of sight."""
+    by_hand: Array
+    """The share that a hand or its sleeve covers."""
+
+
+def random_scene(rng: np.random.Generator) -> Scene:
+    canvas = _random_canvas(rng)
+    has_base = rng.random() > 0.03
+    parts = random_parts(rng, foreign=True) if has_base else []
+    if has_base:
+        draw_base(canvas, random_base(rng), rng)
+        _furnish(canvas, parts, rng)
+    view = Canvas(
+        _misaligned_view(canvas, rng),
+        PITCH_PX,
+        (PITCH_PX, PITCH_PX),
+        canvas.eye,
+        canvas.shadow_cast,
+        canvas.shadow_depth,
+    )
+    covered, by_hand = view.blank().image, view.blank().image
+    if not has_base:
+        covered[:] = 255
+    if rng.random() < 0.08:
+        colours, mask = obstacle_layer(view, rng)
+        lay_over(view, colours, mask, rng.uniform(0.3, 2))
+        covered = cv2.max(covered, mask)
+    for _ in range(rng.choice(3, p=[0.62, 0.32, 0.06])):
+        colours, mask = hand_layer(view, random_hand(rng), *_random_reach(rng), rng)
+        lay_over(view, colours, mask, rng.uniform(0.5, 2.5))
+        by_hand = cv2.max(by_hand, mask)
+    return Scene(photograph(view.image, rng), parts, _per_peg(cv2.max(covered, by_hand)), _per_peg(by_hand))
+
+
+def _random_canvas(rng: np.random.Generator) -> Canvas:
+    pitch_px = int(rng.integers(48, 73))
+    height = float(np.exp(rng.uniform(np.log(11), np.log(35))))
+    x, y = np.array([4.5, 3]) + rng.normal(0, 0.15 * height, 2).clip(-0.35 * height, 0.35 * height)
+    cast_x, cast_y = rng.normal(0, 0.35, 2)
+    table = random_table(rng, ((ROWS + 1) * pitch_px, (COLUMNS + 1) * pitch_px))
+    return Canvas(
+        table, pitch_px, (pitch_px, pitch_px), (x, y, height), (cast_x, cast_y), rng.uniform(0.05, 0.6)
+    )
+
+
+def _furnish(canvas: Canvas, parts: list[Part], rng: np.random.Generator) -> None:
+    finish = Finish(rng, variety=min(1, rng.uniform(0.2, 2)), glare=max(0, rng.uniform(-0.3, 0.9)))
+    draw_parts(canvas, parts, lambda _: finish)
+    snapped = [POSITIONS[peg][::-1] for part in parts for peg in part.pegs]
+    for _ in range(rng.integers(1, 4) if snapped and rng.random() < 0.3 else 0):
+        start, end = np.array(snapped, float)[rng.integers(len(snapped), size=2)]
+        draw_jumper(canvas, finish, start, end if rng.random() < 0.4 else rng.uniform(-5, 14, 2))
+
+
+def _misaligned_view(canvas: Canvas, rng: np.random.Generator) -> Array:
+    """Rectified from corners as carelessly picked as a user's, and sometimes cropped by the frame."""
+    error = rng.uniform(0.01, 0.08) * (rng.normal(size=(4, 2)) + 0.5 * rng.normal(size=2))
+    crop = int(canvas.pitch_px * rng.uniform(0.2, 0.7)) if rng.random() < 0.2 else 0
+    height, width = canvas.image.shape[:2]
+    a1, a10, g10, g1 = ((x, y) for x, y in canvas.pen().pixels(GRID_CORNERS + error) - crop)
+    corners: Corners = (a1, a10, g10, g1)
+    return rectify(canvas.image[crop : height - crop, crop : width - crop], corners)
+
+
+def _random_reach(rng: np.random.Generator) -> tuple[Array, float]:
+    """A fingertip and its direction. Many hands have only just come in over an edge."""
+    angle = rng.uniform(0, 2 * np.pi)
+    if rng.random() < 0.45:
+        outwards = -heading(angle + rng.normal(0, 0.3)) / (4.5, 3)
+        edge = (4.5, 3) + outwards / np.abs(outwards).max() * (4.5, 3)
+        return edge + heading(angle) * rng.uniform(-0.3, 2.5), angle
+    return rng.uniform((0, 0), (COLUMNS - 1, ROWS - 1)), angle
+
+
+def _per_peg(mask: Array) -> Array:
+    half = PITCH_PX // 2
+    squares = mask[half : half + ROWS * PITCH_PX, half : half + COLUMNS * PITCH_PX]
+    return cv2.resize(squares, (COLUMNS, ROWS), interpolation=cv2.INTER_AREA) / 255

@@ -1,0 +1,1 @@
+"""Trains the detector. Only this package imports PyTorch."""
