@@ -38,7 +38,7 @@ class VirtualCamera:
         self._rng = rng
         self._bench = Canvas(wood(rng, (HEIGHT, WIDTH), _OAK), _PITCH_PX, CORNERS[0], eye=(4.5, 3.5, 28))
         draw_base(self._bench, _CLEAR_BASE, rng)
-        self._hand = Hand(skin_tone(rng.random()), rng.choice(_SLEEVES))
+        self._hand = Hand(skin_tone(rng.random()), rng.choice(_SLEEVES), size=1.1)
         self._noise = rng.integers(_NOISE_LEVELS, size=HEIGHT * WIDTH * 3 + _NOISE_SHIFTS, dtype=np.uint8)
         self._board = Board(())
         self._hand_at: str | None = None
@@ -67,7 +67,7 @@ class VirtualCamera:
             _PITCH_PX / _HAND_SHRINK,
             (CORNERS[0][0] / _HAND_SHRINK, CORNERS[0][1] / _HAND_SHRINK),
         )
-        layer = hand_layer(small, self._hand, (column, row - 0.1), angle, self._rng)
+        layer = hand_layer(small, self._hand, (column, row - 0.25), angle, self._rng)
         colours, mask = (cv2.resize(plane, (WIDTH, HEIGHT)) for plane in layer)
         canvas = replace(self._bench, image=self._built.copy())
         lay_over(canvas, colours, mask, height=1.2)

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from ros_tdbkt.circuit.board import COLUMNS, ROWS
+from ros_tdbkt.circuit.board import COLUMNS, POSITIONS, ROWS
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.vision.images import Array
 
@@ -67,9 +67,14 @@ def _fault(corners: Corners) -> str | None:
     return None
 
 
-def grid_to_image(corners: Corners) -> Array:
+def _grid_to_image(corners: Corners) -> Array:
     """The homography from (column, row), counted from zero, to pixels."""
     return cv2.getPerspectiveTransform(GRID_CORNERS, np.array(corners, np.float32))
+
+
+def peg_pixels(corners: Corners) -> dict[str, Array]:
+    grid = np.array([position[::-1] for position in POSITIONS.values()], float)
+    return dict(zip(POSITIONS, cv2.perspectiveTransform(grid[None], _grid_to_image(corners))[0], strict=True))
 
 
 def require_inside(corners: Corners, image: Array) -> None:
@@ -88,7 +93,7 @@ def rectify(image: Array, corners: Corners) -> Array:
     start = -1 - step * (samples - 1) / 2
     fine = cv2.warpPerspective(
         image,
-        grid_to_image(corners) @ np.array([[step, 0, start], [0, step, start], [0, 0, 1]]),
+        _grid_to_image(corners) @ np.array([[step, 0, start], [0, step, start], [0, 0, 1]]),
         (VIEW_SIZE[0] * samples, VIEW_SIZE[1] * samples),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from ros_tdbkt.circuit.board import POLARISED, POSITIONS, WIRES, Part
+from ros_tdbkt.circuit.board import POLARISED, WIRES, Part
 from ros_tdbkt.vision.detector import Reading
-from ros_tdbkt.vision.grid import CORNER_PEGS, Corners, grid_to_image
+from ros_tdbkt.vision.grid import CORNER_PEGS, Corners, peg_pixels
 from ros_tdbkt.vision.images import Array
 
 _WHITE, _BLACK, _RED = (255, 255, 255), (0, 0, 0), (40, 40, 255)
@@ -15,10 +15,7 @@ _WIRE, _COMPONENT = (255, 230, 60), (60, 240, 255)
 def draw_overlay(image: Array, corners: Corners, reading: Reading) -> Array:
     """Pegs as dots, hidden pegs as red crosses, and each part as a named line."""
     picture = image.copy()
-    grid = np.array([position[::-1] for position in POSITIONS.values()], float)
-    pixels = dict(
-        zip(POSITIONS, cv2.perspectiveTransform(grid[None], grid_to_image(corners))[0], strict=True)
-    )
+    pixels = peg_pixels(corners)
     pitch_px = float(np.linalg.norm(pixels["D5"] - pixels["D6"]))
     stroke = max(1, round(pitch_px / 35))
     for peg, pixel in pixels.items():

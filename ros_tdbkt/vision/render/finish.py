@@ -28,8 +28,8 @@ class Finish:
         colour = np.array(usual, float)
         if others:
             other = np.array(others[self.rng.integers(len(others))])
-            colour += (other - colour) * self.rng.random() * self.variety
-        drifted: Array = colour * self.about(1, 0.15) + self.rng.normal(0, 5 * self.variety, 3)
+            colour += (other - colour) * self.rng.random() ** 0.7 * self.variety
+        drifted: Array = colour * self.about(1, 0.18) + self.rng.normal(0, 5 * self.variety, 3)
         return drifted.clip(0, 255)
 
     def shine(self, pen: Pen, outline: Array) -> None:
@@ -39,7 +39,7 @@ class Finish:
         across, down = np.exp(rng.uniform(0, 2.5, 2))
         broad = clouds(rng, (32, 32), 1, 1)
         if rng.random() < 0.5:
-            reflection = np.clip(broad * 0.5 + 0.5, 0, 1) * rng.uniform(0.1, 0.45)
+            reflection = np.clip(broad * 0.5 + 0.5, 0, 1) * rng.uniform(0.08, 0.4)
         else:
             patches = clouds(rng, (32, 32), across, down) + 0.7 * broad - rng.uniform(0.6, 1.5)
             reflection = np.clip(patches * rng.uniform(1, 4), 0, 1) * rng.uniform(0.4, 0.95)

@@ -10,11 +10,11 @@ from ros_tdbkt.vision.render.finish import Finish
 THICKNESS = 0.17
 
 WHITE = (240, 238, 236), (225, 195, 180), (190, 185, 195)
-BLUE = (150, 52, 22), (105, 35, 30), (205, 95, 25), (135, 30, 10)
+BLUE = (150, 52, 22), (105, 35, 30), (205, 95, 25), (135, 30, 10), (85, 25, 15)
 GREEN = (75, 150, 25), (78, 88, 40), (85, 175, 50), (55, 105, 15)
-RED = (38, 28, 190), (42, 42, 120), (30, 15, 135), (45, 45, 225)
+RED = (38, 28, 190), (42, 42, 120), (25, 12, 115), (45, 45, 225), (30, 32, 90)
 YELLOW = (30, 195, 248), (15, 165, 245), (60, 215, 230)
-RED_INK = (45, 35, 200), (70, 35, 150), (50, 70, 230)
+RED_INK = (45, 35, 200), (70, 35, 150), (50, 70, 230), (60, 45, 125)
 METAL = (185, 188, 190), (130, 165, 180), (120, 120, 125)
 BLACK = (28, 26, 26), (55, 52, 50)
 
@@ -24,7 +24,7 @@ def snaps(pen: Pen, finish: Finish, centres: ArrayLike) -> None:
     glint = -0.03 * np.sign(pen.canvas.shadow_cast) @ pen.axes.T
     for centre in np.asarray(centres, float):
         pen.disc(centre, size, metal * finish.about(0.95, 0.3))
-        pen.disc(centre, size * 0.78, metal * 0.3)
+        pen.disc(centre, size * 0.78, metal * finish.about(0.38, 0.25))
         stud.disc(centre, size * 0.6, metal * finish.about(0.8, 0.35))
         stud.disc(centre + glint, finish.about(0.032, 0.015), (255, 255, 255))
 
@@ -46,9 +46,9 @@ def plate(pen: Pen, finish: Finish, outline: Array, colour: Array) -> None:
 
 
 def clear_plate(pen: Pen, finish: Finish, outline: Array, cast: Colour = (215, 180, 185)) -> None:
-    plastic = finish.dye((225, 215, 215), cast, (150, 135, 140))
+    plastic = finish.dye((225, 215, 215), cast, (150, 135, 140), (110, 100, 105))
     pen.shadow(outline, strength=0.45)
-    pen.tint(outline, plastic, finish.about(0.38, 0.24))
+    pen.tint(outline, plastic, finish.about(0.4, 0.3))
     pen.raised(-THICKNESS).lines([closed(outline)], 0.02, plastic * finish.about(0.65, 0.2))
     middle = outline.mean(axis=0)
     inner = middle + (outline - middle) * (1 - 0.16 / np.ptp(outline, axis=0))

@@ -87,7 +87,7 @@ def hand_layer(
             mask_pen.lines([bone], width * taper, (255,))
         _mark_digit(paint_pen, hand, joints, width, rng)
     for first, second in pairwise(digits[:4]):
-        gap_pen.lines([((first + second) / 2)[:, :] + (0.35, 0)], 0.02, (255,))
+        gap_pen.lines([(first + second) / 2 + (0.35, 0)], 0.02, (255,))
     sleeve = np.array([(-hand.cuff, -1.3), (-hand.cuff - 0.2, 1.35), (-19, 2.4), (-19, -2)])
     mask_pen.fill(sleeve, (255,))
     paint_pen.fill(sleeve, hand.sleeve)

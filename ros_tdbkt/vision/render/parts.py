@@ -59,7 +59,7 @@ def draw_parts(canvas: Canvas, parts: Sequence[Part], finish_of: Callable[[Part]
 
 def _wire(length: int, pen: Pen, finish: Finish) -> None:
     blue, ink = finish.dye(*BLUE), finish.dye(*WHITE)
-    half, radius, reach = finish.about(0.165, 0.02), finish.about(0.25, 0.025), (length - 1) / 2
+    half, radius, reach = finish.about(0.158, 0.027), finish.about(0.245, 0.03), (length - 1) / 2
     centres = np.arange(length) - reach
     pen.shadow(box(-reach - 0.22, -0.2, reach + 0.22, 0.2, 0.2))
     for level, colour in ((pen.raised(-0.13), blue * 0.55), (pen, blue)):
@@ -70,9 +70,9 @@ def _wire(length: int, pen: Pen, finish: Finish) -> None:
     pen.lines([arc - (reach, 0), (reach, 0) - arc], 0.02, blue * finish.about(1.15, 0.3) + 14)
     if length == 1:
         return
-    stripe = finish.about(0.052, 0.014)
+    stripe = finish.about(0.046, 0.018)
     pen.fill(box(-reach, -stripe, reach, stripe), ink)
-    gap = finish.about(0.155, 0.035)
+    gap = finish.about(0.165, 0.05)
     for x in centres:
         pen.disc((x, 0), gap, blue)
     badge(pen, str(length), (centres[(length - 2) // 2] + 0.5, 0), ink, blue, finish.about(0.125, 0.012))
@@ -181,15 +181,15 @@ def _light_sensor(pen: Pen, finish: Finish) -> None:
 
 
 def _bulb(pen: Pen, finish: Finish) -> None:
-    glass = finish.dye((215, 200, 210), (170, 120, 160), (150, 145, 150))
+    glass = finish.dye((215, 200, 210), (170, 120, 160), (150, 145, 150), (105, 85, 105))
     pen.lines([closed(circle(0.27))], 0.06, finish.dye(*RED_INK, glass))
     for rise in (0.1, 0.25, 0.4):
         pen.raised(rise).tint(circle(0.29), glass, finish.about(0.3, 0.12))
-    top = pen.raised(0.45)
+    top = pen.raised(finish.about(0.5, 0.2))
     top.lines([closed(circle(0.27))], 0.025, glass * 1.1)
-    top.disc((0, 0), 0.17, finish.dye(*METAL))
+    top.tint(circle(finish.about(0.17, 0.05)), finish.dye(*METAL), finish.about(0.6, 0.4))
     for sparkle in finish.rng.uniform(-0.13, 0.13, (6, 2)):
-        top.disc(sparkle, 0.03, glass * finish.rng.uniform(0.5, 1.3))
+        top.disc(sparkle, 0.025, glass * finish.about(1.1, 0.5))
     if finish.sometimes(0.25):
         for radius in np.linspace(finish.rng.uniform(0.3, 0.7), 0.15, 6):
             top.tint(circle(radius), (170, 235, 255), 0.3)
@@ -215,7 +215,7 @@ def _speaker_foot(pen: Pen, finish: Finish) -> None:
 def _speaker_drum(pen: Pen, finish: Finish) -> None:
     """A drum standing on its rim, drawn as strips from the foot up so that upper ones hide lower ones."""
     red, image = finish.dye(*RED), pen.canvas.image
-    radius, half = finish.about(0.84, 0.07), finish.about(0.35, 0.05)
+    radius, half = finish.about(0.9, 0.14), finish.about(0.37, 0.06)
     pen.shadow(box(-radius, -half, radius, half), rise=1.6)
     angles = np.linspace(-np.pi, np.pi, 33)
     rims = np.array(
@@ -241,9 +241,13 @@ def _speaker_drum(pen: Pen, finish: Finish) -> None:
 
 def _battery(cells: int, pen: Pen, finish: Finish) -> None:
     """The cells lie on the left as one walks from + to -."""
-    rng, ink, far = finish.rng, finish.dye(*RED_INK), -0.68 - 0.58 * cells
+    rng, ink = finish.rng, finish.dye(*RED_INK)
+    nearest, spacing = finish.about(0.82, 0.09), finish.about(0.56, 0.04)
+    far = 0.17 - nearest - spacing * cells
     outline = box(-1.3, far, 1.3, 0.45, 0.25)
     clear_plate(pen, finish, outline, (190, 110, 80) if cells == 3 else (205, 165, 160))
+    if cells == 3:
+        pen.tint(outline, finish.dye((170, 95, 60), (130, 90, 80)), finish.about(0.25, 0.25))
     pen.lines([[(-0.82, 0), (-0.36, 0)], [(0.36, 0), (0.82, 0)]], 0.09, ink)
     for index, x in enumerate(np.linspace(-0.34, 0.34, 2 * cells)):
         reach = 0.15 if index % 2 else 0.29
@@ -254,10 +258,10 @@ def _battery(cells: int, pen: Pen, finish: Finish) -> None:
     pen.tint(box(-1.1, far + 0.08, 1.1, -0.54), finish.dye((110, 90, 90), (190, 130, 110)), 0.4)
     for cell in range(cells):
         if cell == 0 or finish.sometimes(0.3):
-            wrap = any_colour(rng) if finish.sometimes(0.75) else finish.dye(*BLACK) * 1.5
+            wrap = any_colour(rng) * 1.1 if finish.sometimes(0.8) else finish.dye(*BLACK) * 1.5
             band = any_colour(rng) if finish.sometimes(0.7) else np.array([60, 125, 205])
-            split = finish.about(0.3, 0.4)
-        _cell(pen.raised(0.15).moved(0, -0.85 - 0.58 * cell), finish, wrap, band, split, (-1) ** cell)
+            split = finish.about(0.35, 0.5)
+        _cell(pen.raised(0.15).moved(0, -nearest - spacing * cell), finish, wrap, band, split, (-1) ** cell)
     finish.shine(pen, outline)
 
 
@@ -276,7 +280,7 @@ def _integrated(name: str, title: str, dyes: Sequence[Colour], pen: Pen, finish:
     colour, ink = finish.dye(*dyes), finish.dye(*WHITE)
     x, y = finish.about(1.33, 0.04), finish.about(0.81, 0.03)
     outline = box(-x, -y, x, y, 0.3)
-    plate(pen, finish, outline, colour)
+    plate(pen, finish, outline, colour * finish.about(0.92, 0.2))
     finish.shine(pen, outline)
     away_from_fifth_snap = -1 if (1, 1) in SNAPS[name] else 1
     foot, block = (
@@ -286,11 +290,12 @@ def _integrated(name: str, title: str, dyes: Sequence[Colour], pen: Pen, finish:
     foot.shadow(block, strength=0.8)
     foot.wall(block, 0.28, colour * finish.about(0.65, 0.15))
     top = foot.raised(0.28)
-    top.fill(block, colour * finish.about(1.08, 0.1))
+    top.fill(block, colour * finish.about(1.12, 0.2))
     top.lines([closed(block)], 0.015, colour * finish.about(1.1, 0.3) + 12)
     badge(top, name, (0, -0.11), ink, None, 0.21)
     top.text(title, (0, 0.24), 0.105, ink)
     finish.shine(top, block)
+    finish.shine(pen, outline)
 
 
 def _foreign(pen: Pen, finish: Finish) -> None:
@@ -300,8 +305,9 @@ def _foreign(pen: Pen, finish: Finish) -> None:
     ink = finish.dye(*RED_INK) if colour[1:].min() > 130 else finish.dye(*WHITE)
     outline = capsule(finish, 0.39 if rng.random() < 0.7 else 0.5)
     plate(pen, finish, outline, colour)
-    pen.lines([[(-1, 0), (-0.35, 0)], [(0.35, 0), (1, 0)]], rng.uniform(0.03, 0.09), ink)
-    for _ in range(rng.integers(1, 4)):
+    stroke = rng.uniform(0.025, 0.1)
+    pen.lines([[(-1, 0), (-0.35, 0)], [(0.35, 0), (1, 0)]], stroke, ink)
+    for _ in range(rng.integers(1, 6)):
         x, y = rng.uniform(0.08, 0.42), rng.uniform(0.15, 0.3)
         symbols: list[list[Array]] = [
             [closed(box(-x, -y, x, y))],
@@ -309,8 +315,8 @@ def _foreign(pen: Pen, finish: Finish) -> None:
             [np.array([(-x, -y), (-x, y)]), np.array([(x, -y), (x, y)])],
             [closed(np.array([(-x, -y), (x, 0), (-x, y)])) * rng.choice([-1, 1])],
         ]
-        pen.lines(symbols[rng.integers(len(symbols))], rng.uniform(0.03, 0.09), ink)
-    for _ in range(rng.integers(4)):
+        pen.lines(symbols[rng.integers(len(symbols))], stroke, ink)
+    for _ in range(rng.integers(6)):
         corner = rng.choice([-1, 1], 2) * (0.62, 0.21)
         pen.text(_any_word(finish, rng.integers(1, 5)), corner, rng.uniform(0.1, 0.18), ink)
     if rng.random() < 0.6:

@@ -61,7 +61,7 @@ def random_scene(rng: np.random.Generator) -> Scene:
 def _random_canvas(rng: np.random.Generator) -> Canvas:
     pitch_px = int(rng.integers(48, 73))
     height = float(np.exp(rng.uniform(np.log(11), np.log(35))))
-    x, y = np.array([4.5, 3]) + rng.normal(0, 0.15 * height, 2).clip(-0.35 * height, 0.35 * height)
+    x, y = np.array([4.5, 3]) + height * rng.normal(0, 0.18, 2).clip(-0.4, 0.4)
     cast_x, cast_y = rng.normal(0, 0.35, 2)
     table = random_table(rng, ((ROWS + 1) * pitch_px, (COLUMNS + 1) * pitch_px))
     return Canvas(
@@ -81,7 +81,7 @@ def _furnish(canvas: Canvas, parts: list[Part], rng: np.random.Generator) -> Non
 def _misaligned_view(canvas: Canvas, rng: np.random.Generator) -> Array:
     """Rectified from corners as carelessly picked as a user's, and sometimes cropped by the frame."""
     error = rng.uniform(0.01, 0.08) * (rng.normal(size=(4, 2)) + 0.5 * rng.normal(size=2))
-    crop = int(canvas.pitch_px * rng.uniform(0.2, 0.7)) if rng.random() < 0.2 else 0
+    crop = int(canvas.pitch_px * rng.uniform(0.2, 0.8)) if rng.random() < 0.25 else 0
     height, width = canvas.image.shape[:2]
     a1, a10, g10, g1 = ((x, y) for x, y in canvas.pen().pixels(GRID_CORNERS + error) - crop)
     corners: Corners = (a1, a10, g10, g1)

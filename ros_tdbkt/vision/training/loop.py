@@ -27,6 +27,7 @@ _HEAD_WEIGHTS = (1.5, 1.5, 1, 1, 1, 0.5, 0.7)
 def train(out: Path, steps: int, seed: int, report: Callable[[int, float], None]) -> None:
     """At every checkpoint, writes `out` and reports the step and the recent loss."""
     torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
     torch.manual_seed(seed)
     network = build_network()
