@@ -2,13 +2,16 @@
 format: 1
 
 tracing:
-  tracer: tdbkt
-  window: 10               # steps that TD-BKT averages
+  tracer: tdbkt            # or filter, t-bkt, i-bkt, e-bkt
   step_sec: 1              # between tracer steps, whatever the camera's rate
+  window: 10               # steps that TD-BKT averages
+  sensor_error: 0.1        # the filter's chance that an observation is wrong
+  filter: {}               # its other settings are in docs/tracing.md
 
 flow:
   tasks: 10                # in a session
-  ideal_rating: 5          # the next task is the one rated nearest this
+  task_policy: difficulty  # or random, fixed (the order of tasks.yaml), information
+  ideal_rating: 5          # `difficulty` gives the task rated nearest this
   task_limit_sec: 600      # then the tutor moves on
   clear_view_wait_sec: 5   # after Finish, for the learner's hands to leave
   double_press_sec: 3      # presses closer together than this are one press
@@ -18,11 +21,12 @@ flow:
 
 pacing:
   help_below: 0.35         # help with a skill not yet shown once its belief is below this,
-  patience: 1.5            # or after this many times its attempt_time, or after a Finish
+  patience: 1.5            # or after this many times its attempt_time
   praise_below: 0.9        # praise a skill shown unaided only if its prior is below this
   help_gap_sec: 15         # of silence before help
   remark_gap_sec: 8        # of silence before praise or a word on a wrong part
-  progress_sec: 10         # without help after a new skill is shown
+  still_sec: 10            # that the board must lie unchanged before help,
+  building_sec: 60         # unless the tutor has been silent for this long
   rework_sec: 30           # to put back what was lifted, before help with it
   wrong_part_sec: 6        # that a wrong part lies on the board before the tutor says so
   tidy_sec: 45             # to clear away the last task's parts

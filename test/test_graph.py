@@ -134,7 +134,7 @@ def decisions(events):
 
 
 def traced_again(events, config):
-    estimator = Estimator(config.skills, "tdbkt", 10)
+    estimator = Estimator(config.skills, config.tutor.tracing)
     return [estimator.update(step).beliefs for step in of(Observations, events)]
 
 
@@ -157,7 +157,7 @@ def test_the_demo_tutors_through_camera_images(start, config):
 
 def test_the_graph_gives_the_same_session_as_the_library(start, config, namespace):
     config = config.changed("flow", tasks=3)
-    expected = simulate(config, seeded_learner(config, HAND_OVER_SEED), HAND_OVER_SEED)
+    expected = list(simulate(config, seeded_learner(config, HAND_OVER_SEED), HAND_OVER_SEED))
     run = start("launch", "sim", *FAST, f"seed:={HAND_OVER_SEED}", "tasks:=3", f"namespace:={namespace}")
     run.finish()
     assert decisions(run.events()) == decisions(expected)
@@ -177,12 +177,13 @@ def test_a_signal_leaves_no_process_and_a_closed_log(number, start):
 
 
 def test_killed_nodes_come_back_with_the_same_beliefs(start, config, namespace):
-    run = start("launch", "sim", *FAST, "speed:=60", "tasks:=2", f"namespace:={namespace}")
+    run = start("launch", "sim", *FAST, "speed:=60", "tasks:=2", "tracer:=filter", f"namespace:={namespace}")
     run.until(lambda: len(run.events(Beliefs)) > 30)
     for name in ("skill_estimator", "task_selector", "robot"):
         run.node(name).kill()
     assert run.finish().count("restarting it") == 3
     assert len(run.events(TaskEnded)) == 2
+    config = config.changed("tracing", tracer="filter")
     assert [step.beliefs for step in run.events(Beliefs)] == traced_again(run.events(), config)
 
 

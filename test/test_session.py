@@ -3,7 +3,7 @@
 import itertools
 
 import pytest
-from boards import BACK, LED, LED_BARE, LED_REVERSED, LED_SWITCH, SHORT, board
+from boards import BACK, CHIP, LED, LED_BARE, LED_REVERSED, LED_SWITCH, MUSIC, SHORT, board
 
 from ros_tdbkt.events.tracing import Observations
 from ros_tdbkt.events.types import BoardSeen, Finish, Help, Outcome, TaskEnded, Withdrawn
@@ -17,7 +17,7 @@ LADDER = ["question", "hint", "explanation", "hand_over"]
 class Bench:
     def __init__(self, config, task="led", start=""):
         self.session, self.time, self.log = Session(config), 0, []
-        self.estimator = Estimator(config.skills, "tdbkt", 10)
+        self.estimator = Estimator(config.skills, config.tutor.tracing)
         self.show(start)
         self.log += self.session.begin(0, task, 5)
 
@@ -81,10 +81,10 @@ def test_with_no_arm_or_a_failed_one_the_part_is_described(config):
 
 def test_the_weakest_skill_is_helped_first(config):
     bench = Bench(config, "motor_switch")
-    bench.estimator = Estimator(config.skills | {"switch": config.skills["or_gate"]}, "tdbkt", 10)
+    bench.estimator = Estimator(config.skills | {"switch": config.skills["or_gate"]}, config.tutor.tracing)
     assert bench.wait_for("question").skill == "motor"
     bench = Bench(config, "motor_switch")
-    bench.estimator = Estimator(config.skills | {"motor": config.skills["or_gate"]}, "tdbkt", 10)
+    bench.estimator = Estimator(config.skills | {"motor": config.skills["or_gate"]}, config.tutor.tracing)
     assert bench.wait_for("question").skill == "switch"
 
 
@@ -103,6 +103,14 @@ def test_a_part_that_is_only_being_moved_gets_no_hint(config):
     bench.show("B1 A1 C1; R1 A1 A3")
     assert kinds(bench.wait(25)) == []
     assert "question" in kinds(bench.wait(10))
+
+
+def test_a_busy_learner_is_left_alone_but_not_for_ever(config):
+    bench = Bench(config)
+    for turn in range(20):
+        bench.show(f"{NO_LED}; W2 G1 G2" if turn % 2 else NO_LED)
+        bench.wait(5)
+    assert [(help.kind, help.time > 60) for help in of(Help, bench.log)[1:]] == [("question", True)]
 
 
 def test_a_solved_board_gets_one_reminder(config):
@@ -153,6 +161,15 @@ def test_what_was_there_at_the_start_counts_only_once_redone(config):
     assert bench.shown("led") is None
     bench.show("D1 A1 A3")
     assert bench.shown("led") is True
+
+
+def test_a_skill_whose_needs_are_not_shown_is_missing_either_way(config):
+    bench = Bench(config, "music")
+    for text in (CHIP, MUSIC.replace("B1 A1 C1", "B1 C1 A1")):
+        bench.show(text)
+        assert (bench.shown("music_power"), bench.shown("music_output")) == (False, None)
+    bench.show(MUSIC)
+    assert bench.shown("music_output")
 
 
 def test_a_part_from_the_robot_earns_no_credit(config):

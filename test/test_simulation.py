@@ -25,13 +25,13 @@ def short(config):
 
 @pytest.fixture(scope="module")
 def events(short):
-    return simulate(short, seeded_learner(short, 4), 4)
+    return list(simulate(short, seeded_learner(short, 4), 4))
 
 
 def test_a_novice_gets_through_every_task_with_legal_boards_and_learns(config):
     config = config.changed("flow", tasks=30)
     learner = Learner(config, np.random.default_rng(0), mastered=set())
-    log = simulate(config, learner, 0)
+    log = list(simulate(config, learner, 0))
     assert {event.id for event in log if isinstance(event, TaskGiven)} == set(config.tasks)
     assert sum(event.solved for event in log if isinstance(event, TaskEnded)) >= 27
     assert len(learner.mastered) >= 12
@@ -43,7 +43,8 @@ def test_a_novice_gets_through_every_task_with_legal_boards_and_learns(config):
 def test_experts_get_less_help_and_higher_beliefs_than_novices(short):
     def outcome(mastered):
         logs = [
-            simulate(short, Learner(short, np.random.default_rng(seed), mastered), seed) for seed in range(8)
+            list(simulate(short, Learner(short, np.random.default_rng(seed), mastered), seed))
+            for seed in range(8)
         ]
         lessons = [e for log in logs for e in log if isinstance(e, Help) and e.skill and e.kind != "praise"]
         early = [next(e for e in log if isinstance(e, Beliefs) and e.time >= 45) for log in logs]
@@ -55,8 +56,8 @@ def test_experts_get_less_help_and_higher_beliefs_than_novices(short):
 
 
 def test_a_seed_gives_one_session(short, events):
-    assert simulate(short, seeded_learner(short, 4), 4) == events
-    assert simulate(short, seeded_learner(short, 5), 5) != events
+    assert list(simulate(short, seeded_learner(short, 4), 4)) == events
+    assert list(simulate(short, seeded_learner(short, 5), 5)) != events
     assert all(event.reason for event in events if isinstance(event, Help | TaskGiven | TaskEnded | End))
 
 

@@ -80,9 +80,9 @@ def test_impossible_parameters_are_named(values):
         Parameters(**values)
 
 
-def test_the_estimator_leaves_other_skills_alone_and_restarts_with_each_task():
+def test_the_estimator_leaves_other_skills_alone_and_restarts_with_each_task(config):
     skill = TracedSkill(guess=0.3, slip=0.1, attempt_time=60)
-    estimator = Estimator({"knot": skill, "splice": skill}, "tdbkt", window=10)
+    estimator = Estimator({"knot": skill, "splice": skill}, config.tutor.tracing)
     first = estimator.update(
         Observations(time=0, task=1, step=0, task_time=90, shown={"knot": True}, finished=("knot",))
     )

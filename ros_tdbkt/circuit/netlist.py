@@ -9,11 +9,14 @@ Edge = tuple[str, str]
 
 def nets(conductors: Iterable[Part]) -> dict[str, str]:
     """For each peg, one name shared by all the pegs that the conductors join to it."""
-    groups = {peg: {peg} for peg in POSITIONS}
-    for conductor in conductors:
-        joined = set().union(*(groups[peg] for peg in conductor.pegs))
-        groups.update(dict.fromkeys(joined, joined))
-    return {peg: min(group) for peg, group in groups.items()}
+    net = {peg: peg for peg in POSITIONS}
+    members: dict[str, list[str]] = {}
+    for first, *others in (conductor.pegs for conductor in conductors):
+        for name in {net[peg] for peg in others} - {net[first]}:
+            moved = members.pop(name, [name])
+            members.setdefault(net[first], [net[first]]).extend(moved)
+            net.update(dict.fromkeys(moved, net[first]))
+    return net
 
 
 def reachable(edges: Sequence[Edge], start: str, avoid: Collection[str] = ()) -> set[str]:

@@ -1,6 +1,7 @@
 """Nodal analysis of a DC network of resistors, batteries and diodes."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,10 +21,15 @@ class Branch(NamedTuple):
     diode: bool = False
 
 
-def currents(branches: Sequence[Branch]) -> list[float]:
+def currents(branches: Sequence[Branch]) -> tuple[float, ...]:
     """The current in each branch, in amperes."""
-    if not branches:
-        return []
+    if all(branch.diode or not branch.volts for branch in branches):
+        return (0.0,) * len(branches)
+    return _solved(tuple(branches))
+
+
+@lru_cache(maxsize=1024)
+def _solved(branches: tuple[Branch, ...]) -> tuple[float, ...]:
     plus, minus, ohms, volts, diode = zip(*branches, strict=True)
     names = np.array(list(dict.fromkeys(plus + minus)))[:, None]
     incidence = (names == np.array(plus)).astype(float) - (names == np.array(minus))
@@ -37,5 +43,5 @@ def currents(branches: Sequence[Branch]) -> list[float]:
         drive = np.linalg.solve(weighted @ incidence.T + leak, weighted @ volts) @ incidence - volts
         wrong = diodes & (np.where(conducting, -drive, drive) > TOLERANCE_VOLTS)
         if not wrong.any():
-            return [float(amps) for amps in siemens * drive]
+            return tuple((siemens * drive).tolist())
         conducting[wrong.argmax()] ^= True

@@ -1,5 +1,6 @@
 """The `tdbkt` command. Each command imports what it needs when it runs, so that start-up stays quick."""
 
+import os
 import sys
 from importlib import import_module
 
@@ -7,7 +8,19 @@ import typer
 
 from ros_tdbkt.errors import InputError
 
-COMMANDS = ("demo", "launch", "finish", "detect", "check", "trace", "validate", "train", "exec")
+COMMANDS = (
+    "demo",
+    "launch",
+    "finish",
+    "detect",
+    "check",
+    "trace",
+    "fit",
+    "experiment",
+    "validate",
+    "train",
+    "exec",
+)
 
 
 def build_app() -> typer.Typer:
@@ -20,11 +33,16 @@ def build_app() -> typer.Typer:
     )
     for name in COMMANDS:
         module = import_module(f"ros_tdbkt.cli.{name}")
-        app.command(name, context_settings=getattr(module, "CONTEXT", None))(module.run)
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            app.command(name, context_settings=getattr(module, "CONTEXT", None))(module.run)
     return app
 
 
 def main() -> None:
+    # The arrays are small, and starting BLAS's threads takes longer than most commands do.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         build_app()(prog_name="tdbkt")
     except InputError as error:

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from typer import Option
 
-from ros_tdbkt.cli.options import ConfigDirectory
+from ros_tdbkt.cli.options import ConfigDirectory, Seed
 
 
 def run(
     headless: Annotated[bool, Option("--headless", help="Do not play the robot's speech.")] = False,
-    seed: Annotated[int, Option(min=0, max=2**31 - 1, help="Draws the simulated learner.")] = 1,
+    seed: Seed = 1,
     tasks: Annotated[int, Option(min=1, max=1000, help="Tasks in the session.")] = 3,
     speed: Annotated[float, Option(min=0.01, max=1e6, help="The most simulated seconds in a real one.")] = 10,
     out: Annotated[Path, Option(metavar="DIR", help="Where the event log goes.")] = Path("sessions"),

@@ -5,6 +5,7 @@ Subscribes to `observations`. Publishes `beliefs` (latched). Calls `history` for
 
 from functools import partial
 
+from msgspec.structs import replace
 from rclpy.task import Future
 
 from ros_tdbkt import msg
@@ -21,11 +22,10 @@ class SkillEstimator(BenchNode):
     def set_up(self) -> None:
         files = config_files(self.config_directory())
         tracing = load_settings(files).tracing
-        tracer = (
-            self.parameter("tracer", "", "The tracer; if empty, the one in tutor.yaml.") or tracing.tracer
-        )
+        if tracer := self.parameter("tracer", "", "The tracer; if empty, the one in tutor.yaml."):
+            tracing = replace(tracing, tracer=tracer)
         skills = read_entries(files["skills"], "skills", TracedSkill)
-        self._new_estimator = partial(Estimator, skills, tracer, tracing.window)
+        self._new_estimator = partial(Estimator, skills, tracing)
         self._estimator, self._session, self._fault = self._new_estimator(), "", ""
         self._beliefs = self.create_publisher(msg.Beliefs, "beliefs", LATCHED)
         self._history = self.create_client(History, "history")

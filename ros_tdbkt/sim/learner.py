@@ -1,6 +1,7 @@
 """A simulated learner: hidden mastery, two hands, and ears for the robot."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,11 +20,29 @@ THINK_SEC, REACH_SEC, CHECK_SEC, PUZZLE_SEC = (1.5, 5.0), (1.0, 2.5), (3.0, 8.0)
 LISTEN_SEC, HAND_OVER_SEC = 4.0, 9.0
 
 
+class Habits(NamedTuple):
+    """Ways to differ from the learner that the skills file describes."""
+
+    slowness: float = 1.0  # Multiplies the time spent thinking.
+    luck: float = 0.0  # Is added to every chance of a guess,
+    carelessness: float = 0.0  # and this to every chance of a slip.
+    forgetting: float = 0.0  # The chance of losing each skill between tasks.
+
+
+USUAL = Habits()
+
+
 class Learner:
     """Builds what they believe to be right. Call `act` with the time, then look at `board` and `hand_at`."""
 
-    def __init__(self, config: Config, rng: np.random.Generator, mastered: set[str] | None = None) -> None:
-        self._config, self._rng = config, rng
+    def __init__(
+        self,
+        config: Config,
+        rng: np.random.Generator,
+        mastered: set[str] | None = None,
+        habits: Habits = USUAL,
+    ) -> None:
+        self._config, self._rng, self._habits = config, rng, habits
         drawn = {name for name, skill in config.skills.items() if rng.random() < skill.prior}
         self.mastered = drawn if mastered is None else set(mastered)
         self.hand_at: str | None = None
@@ -39,6 +58,9 @@ class Learner:
         return Board(tuple(self._parts))
 
     def start(self, time: float, task_id: str) -> None:
+        self.mastered -= {
+            name for name in self._config.skills if self._rng.random() < self._habits.forgetting
+        }
         self._task = self._config.tasks[task_id]
         self._failing = {skill for skill in self._task.skills if not self._tries(skill)}
         kinds = list(STOPGAP_CHANCES)
@@ -78,7 +100,8 @@ class Learner:
 
     def _tries(self, name: str) -> bool:
         skill = self._config.skills[name]
-        return self._rng.random() < (1 - skill.slip if name in self.mastered else skill.guess)
+        slip, guess = skill.slip + self._habits.carelessness, skill.guess + self._habits.luck
+        return self._rng.random() < (1 - slip if name in self.mastered else guess)
 
     def _take_in(self, help: Help) -> None:
         failing = set(self._failing)
@@ -140,7 +163,7 @@ class Learner:
         self.hand_at = part.pegs[len(part.pegs) // 2]
         yield self._seconds(REACH_SEC)
         self._parts, self.hand_at = parts_after, None
-        yield self._seconds(THINK_SEC)
+        yield self._seconds(THINK_SEC) * self._habits.slowness
 
     def _seconds(self, bounds: tuple[float, float]) -> float:
         return self._rng.uniform(*bounds)

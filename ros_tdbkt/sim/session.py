@@ -1,7 +1,10 @@
 """A whole session with a simulated learner, in one process and without ROS."""
 
+from collections.abc import Callable, Iterator
+
 import numpy as np
 
+from ros_tdbkt.events.tracing import Beliefs, Observations
 from ros_tdbkt.events.types import BoardSeen, Event, Help, Outcome
 from ros_tdbkt.sim.learner import Learner
 from ros_tdbkt.tracing.estimator import Estimator
@@ -16,42 +19,42 @@ def seeded_learner(config: Config, seed: int) -> Learner:
     return Learner(config, np.random.default_rng(seed))
 
 
-def simulate(config: Config, learner: Learner, seed: int) -> list[Event]:
-    """The events of a session in which the camera makes no mistakes and the robot acts at once."""
-    session, tracing = Session(config), config.tutor.tracing
-    estimator = Estimator(config.skills, tracing.tracer, tracing.window)
-    log: list[Event] = []
+def simulate(
+    config: Config, learner: Learner, seed: int, estimate: Callable[[Observations], Beliefs] | None = None
+) -> Iterator[Event]:
+    """The events as they happen, with a camera that makes no mistakes and a robot that acts at once."""
+    session = Session(config)
+    estimate = estimate or Estimator(config.skills, config.tutor.tracing).update
 
-    def record(events: list[Event]) -> None:
-        log.extend(events)
-        for help in events:
-            if isinstance(help, Help):
-                learner.hear(help)
-                if help.kind == "hand_over":
-                    learner.receive(help.part)
-                    spot = Outcome(
-                        time=help.time, help=help.id, action="hand_over", outcome="done", detail=help.part
-                    )
-                    record(session.report(spot))
-                record(session.report(Outcome(time=help.time, help=help.id, action="speak", outcome="done")))
+    def acted_on(events: list[Event]) -> Iterator[Event]:
+        yield from events
+        for help in (event for event in events if isinstance(event, Help)):
+            learner.hear(help)
+            yield from session.report(Outcome(time=help.time, help=help.id, action="speak", outcome="done"))
+            if help.kind == "hand_over":
+                learner.receive(help.part)
+                given = Outcome(
+                    time=help.time, help=help.id, action="hand_over", outcome="done", detail=help.part
+                )
+                yield from session.report(given)
 
-    def give_task(time: float) -> None:
-        if session.wants_task:
-            task, rating = select_task(session.priors, session.remaining, seed, config)
-            learner.start(time, task)
-            record(session.begin(time, task, rating))
+    def next_task(time: float) -> list[Event]:
+        task, rating = select_task(session.priors, session.remaining, seed, config)
+        learner.start(time, task)
+        return session.begin(time, task, rating)
 
-    record(session.see(BoardSeen(time=0.0, parts=learner.board.parts)))
-    give_task(0.0)
-    time = 0.0
+    time, view = 0.0, (learner.board, False)
+    yield from session.see(BoardSeen(time=time, parts=learner.board.parts))
+    yield from acted_on(next_task(time))
     while not session.ended:
         time += FRAME_SEC
         if session.step_is_due(time):
-            record(session.observe(time))
-            record(session.believe(estimator.update(session.history[-1])))
-            give_task(time)
+            yield from acted_on(session.observe(time))
+            yield from acted_on(session.believe(estimate(session.history[-1])))
+            if session.wants_task:
+                yield from acted_on(next_task(time))
         pressed = learner.act(time)
-        record(session.see(BoardSeen(time=time, parts=learner.board.parts, hand=learner.hand_at is not None)))
+        if view != (view := (learner.board, learner.hand_at is not None)):
+            yield from acted_on(session.see(BoardSeen(time=time, parts=view[0].parts, hand=view[1])))
         if pressed:
-            record(session.press(time))
-    return log
+            yield from session.press(time)

@@ -2,20 +2,22 @@
 
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.tracing.bkt import EveryStepBKT, InitialBKT, TimeDependentBKT, TraditionalBKT
-from ros_tdbkt.tracing.tracer import Parameters, Tracer
+from ros_tdbkt.tracing.filter import Filter
+from ros_tdbkt.tracing.tracer import Dynamics, Parameters, Tracer
 
 TRACERS: dict[str, type[Tracer]] = {
     "tdbkt": TimeDependentBKT,
+    "filter": Filter,
     "t-bkt": TraditionalBKT,
     "i-bkt": InitialBKT,
     "e-bkt": EveryStepBKT,
 }
 
 
-def make_tracer(name: str, parameters: Parameters) -> Tracer:
+def make_tracer(name: str, parameters: Parameters | None = None) -> Tracer:
     if name not in TRACERS:
         raise InputError(f"unknown tracer {name!r}; the tracers are {', '.join(TRACERS)}")
-    return TRACERS[name](parameters)
+    return TRACERS[name](parameters or Parameters())
 
 
-__all__ = ["TRACERS", "Parameters", "Tracer", "make_tracer"]
+__all__ = ["TRACERS", "Dynamics", "Parameters", "Tracer", "make_tracer"]

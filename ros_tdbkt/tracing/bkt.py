@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ros_tdbkt.tracing.tracer import Bools, Floats, Tracer
+from ros_tdbkt.tracing.tracer import Bools, Floats, Step, Tracer
 
 
-def attempted(t: float, E: Floats) -> Floats:
+def attempted(t: Floats | float, E: Floats) -> Floats:
     """A: the chance that the skill has been attempted by time t, if an attempt is expected to take E."""
     return np.minimum(t, E) / E
 
@@ -20,28 +20,33 @@ def posterior(shown: Bools, L: Floats, G: Floats, S: Floats, A: Floats | float =
 class TraditionalBKT(Tracer):
     """Learns nothing until the learner has finished."""
 
-    def _update(self, shown: Bools, seen: Bools) -> Floats:
+    def _update(self, step: Step) -> None:
+        self.belief = self._during_task(step)
+        if step.finished.any():
+            self.prior = np.where(step.finished, self._classic(step, self.prior), self.prior)
+
+    def _during_task(self, step: Step) -> Floats:
         return self.prior
 
-    def _final_prior(self, shown: Bools) -> Floats:
-        return posterior(shown, self.prior, self.guess, self.slip)
+    def _classic(self, step: Step, prior: Floats) -> Floats:
+        return posterior(step.shown, prior, self.guess, self.slip)
 
 
 class InitialBKT(TraditionalBKT):
     """Updates the task's initial prior with the latest observation alone."""
 
-    def _update(self, shown: Bools, seen: Bools) -> Floats:
-        return np.where(seen, posterior(shown, self.prior, self.guess, self.slip), self.belief)
+    def _during_task(self, step: Step) -> Floats:
+        return np.where(step.seen, self._classic(step, self.prior), self.belief)
 
 
 class EveryStepBKT(Tracer):
     """Treats every step as a fresh answer."""
 
-    def _update(self, shown: Bools, seen: Bools) -> Floats:
-        return np.where(seen, posterior(shown, self.belief, self.guess, self.slip), self.belief)
-
-    def _final_prior(self, shown: Bools) -> Floats:
-        return self.belief
+    def _update(self, step: Step) -> None:
+        self.belief = np.where(
+            step.seen, posterior(step.shown, self.belief, self.guess, self.slip), self.belief
+        )
+        self.prior = np.where(step.finished, self.belief, self.prior)
 
 
 class TimeDependentBKT(TraditionalBKT):
@@ -51,7 +56,7 @@ class TimeDependentBKT(TraditionalBKT):
         super().start_task()
         self._window = np.stack([self.prior] * self.parameters.window)
 
-    def _update(self, shown: Bools, seen: Bools) -> Floats:
-        H = posterior(shown, self.prior, self.guess, self.slip, attempted(self.time, self.attempt_time))
-        self._window = np.where(seen, np.concatenate([self._window[1:], [H]]), self._window)
-        return np.asarray(self._window.mean(axis=0))
+    def _during_task(self, step: Step) -> Floats:
+        H = posterior(step.shown, self.prior, self.guess, self.slip, attempted(self.time, self.attempt_time))
+        self._window = np.where(step.seen, np.concatenate([self._window[1:], H[None]]), self._window)
+        return np.asarray(self._window.sum(axis=0) / len(self._window))

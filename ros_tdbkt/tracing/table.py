@@ -1,10 +1,9 @@
 """Traces a CSV file of observations."""
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
-
-import numpy as np
 
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.tables import flag, number, read_rows
@@ -14,6 +13,8 @@ from ros_tdbkt.tracing import Parameters, Tracer, make_tracer
 class Traced(NamedTuple):
     time: float
     skill: str
+    shown: bool | None
+    finished: bool
     belief: float
 
 
@@ -30,10 +31,9 @@ def trace_file(path: Path, tracer: str, parameters: Parameters) -> Iterator[Trac
                 tracers[key] = make_tracer(tracer, parameters)
             elif time == tracers[key].time:
                 raise ValueError(f"a second row for {skill} at time {time:g}")
-            observed = np.array(flag(shown, "shown"), dtype=float)
-            yield Traced(
-                time, skill, float(tracers[key].step(time, observed, bool(flag(finished, "finished"))))
-            )
+            observed, pressed = flag(shown, "shown"), bool(flag(finished, "finished"))
+            belief = tracers[key].step(time, math.nan if observed is None else observed, pressed)
+            yield Traced(time, skill, observed, pressed, float(belief))
         except ValueError as error:
             raise InputError(f"{path}: line {line}: {error}") from None
     if not tracers:

@@ -37,7 +37,7 @@ class Coach:
         self._fresh: list[str] = []
         self._shown_at: dict[str, float] = {}
         self._wrong_from: dict[str, float] = {}
-        self._changed_at = self._progress_at = 0.0
+        self._changed_at = 0.0
         self._failed_presses = 0
         self.may_skip = False
 
@@ -52,11 +52,12 @@ class Coach:
         self._shown_at |= dict.fromkeys(verdict.shown, time)
         self._fresh = []
         if not verdict.hazards:
-            earned = verdict.shown - self._leftover - self._ever_shown
-            self._fresh = [skill for skill in self._task.skills if skill in earned]
+            self._fresh = [
+                skill for skill in verdict.achieved if skill not in self._leftover | self._ever_shown
+            ]
         if self._fresh:
             self._ever_shown.update(self._fresh)
-            self._progress_at, self.may_skip = time, False
+            self.may_skip = False
         useful = {*WIRES, *BATTERIES, *self._task.goal.parts, *self._task.optional}
         due = time + (self._pacing.tidy_sec if first else self._pacing.wrong_part_sec)
         wrong = [part.part for part in verdict.board.parts if part.part not in useful]
@@ -73,7 +74,8 @@ class Coach:
             return None
         if not verdict.solved and (wrong_part := self._wrong_part(time)):
             return wrong_part
-        if quiet_sec < pacing.help_gap_sec or time - self._progress_at < pacing.progress_sec:
+        building = time - self._changed_at < pacing.still_sec and quiet_sec < pacing.building_sec
+        if quiet_sec < pacing.help_gap_sec or building:
             return None
         if teachable := [
             skill for skill in verdict.lacking if self._rungs_given[skill] < len(self._ladder(skill))
@@ -90,11 +92,12 @@ class Coach:
         if verdict is None:
             return Remark("feedback", " ".join([phrase("cannot_see"), *offer]), "Finish, with no clear view")
         weakest = sorted(verdict.lacking, key=beliefs.priors.__getitem__)
-        points = dict[str, str](
-            [(hazard, phrase(hazard)) for hazard in verdict.hazards[:1]]
-            or [(f"{skill} not shown", self._config.skills[skill].missing) for skill in weakest[:MOST_POINTS]]
-            or [self._diagnosis(verdict)]
-        )
+        points: dict[str, str] = {hazard: phrase(hazard) for hazard in verdict.hazards[:1]}
+        if not points:
+            points = {
+                f"{name} not shown": self._config.skills[name].missing for name in weakest[:MOST_POINTS]
+            }
+        points = points or dict([self._diagnosis(verdict)])
         text = " ".join([phrase("not_yet"), *points.values(), *offer])
         return Remark("feedback", text, f"Finish, with {' and '.join(points)}")
 
@@ -143,7 +146,7 @@ class Coach:
             return f"below {self._pacing.help_below:g}"
         if time > self._pacing.patience * expected_sec:
             return f"{time:.0f} s in against {expected_sec:g} s expected"
-        return "and absent at Finish" if self._failed_presses else None
+        return None
 
     def _last_word(self, verdict: Verdict) -> Remark | None:
         phrase = self._config.phrase

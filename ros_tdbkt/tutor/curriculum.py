@@ -18,7 +18,6 @@ from ros_tdbkt.tracing.estimator import TracedSkill
 
 class Skill(TracedSkill, frozen=True, kw_only=True, forbid_unknown_fields=True):
     check: str
-    needs: tuple[str, ...] = ()
     difficulty: Annotated[float, Meta(ge=1, le=5)]
     question: Text
     hint: Text

@@ -56,7 +56,7 @@ class Evidence:
         if credit in (_Credit.SUPPLIED, _Credit.BORROWED):
             self._credit[skill] = _Credit.BORROWED
             return None
-        if verdict.hazards and not self._latest.get(skill):
+        if skill not in verdict.achieved or (verdict.hazards and not self._latest.get(skill)):
             return None
         self._credit[skill] = _Credit.OWN
         return True

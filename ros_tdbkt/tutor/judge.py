@@ -14,6 +14,7 @@ from ros_tdbkt.tutor.curriculum import Task
 class Verdict:
     board: Board
     shown: frozenset[str]
+    achieved: tuple[str, ...]  # Shown, and so are their needs.
     lacking: tuple[str, ...]  # Not shown, though nothing else stands in their way.
     hazards: tuple[Hazard, ...]
     missing_parts: tuple[str, ...] = ()
@@ -22,19 +23,19 @@ class Verdict:
 
 
 def judge(board: Board, config: Config, task: Task | None = None) -> Verdict:
-    """With a task, only its skills can be lacking."""
+    """With a task, only its skills can be achieved or lacking."""
     circuit = Circuit(board, config.kit)
     results = {name: CHECKS[skill.check](circuit) for name, skill in config.skills.items()}
     shown = frozenset(name for name, result in results.items() if result)
-    lacking = tuple(
-        name
-        for name in (task.skills if task else config.skills)
-        if results[name] is False and shown.issuperset(config.skills[name].needs)
-    )
+    ready = [
+        name for name in (task.skills if task else config.skills) if shown >= set(config.skills[name].needs)
+    ]
+    achieved = tuple(name for name in ready if results[name])
+    lacking = tuple(name for name in ready if results[name] is False)
     hazards = tuple(circuit.hazards)
     if task is None:
-        return Verdict(board, shown, lacking, hazards)
+        return Verdict(board, shown, achieved, lacking, hazards)
     missing_parts = tuple(part for part in task.goal.parts if not board.has(part))
     found = fault(circuit, task.goal)
     solved = shown.issuperset(task.skills) and not (hazards or missing_parts or found)
-    return Verdict(board, shown, lacking, hazards, missing_parts, found, solved)
+    return Verdict(board, shown, achieved, lacking, hazards, missing_parts, found, solved)

@@ -19,6 +19,7 @@ from ros_tdbkt.tutor.config import Config
 from ros_tdbkt.tutor.evidence import Evidence
 from ros_tdbkt.tutor.judge import Verdict, judge
 from ros_tdbkt.tutor.remarks import Remarks
+from ros_tdbkt.tutor.selection import why_chosen
 
 
 class Session:
@@ -49,9 +50,7 @@ class Session:
         return self._attempt is not None and self.awaited is None and time >= self._next_step_at - 1e-6
 
     def begin(self, time: float, task_id: str, rating: float) -> list[Event]:
-        reason = (
-            f"rated {rating:.2f}, the nearest to {self._flow.ideal_rating:g} of {len(self.remaining)} tasks"
-        )
+        reason = why_chosen(rating, len(self.remaining), self.config)
         self.remaining.remove(task_id)
         self._next_step_at = time + self.config.tutor.tracing.step_sec
         number = self.given.task + 1 if self.given else 1
@@ -71,7 +70,7 @@ class Session:
         if self.ended or replace(seen, time=self.view.time) == self.view:
             return []
         moved = seen.parts != self.view.parts
-        self.view, self._active = seen, self._active or moved or seen.hand
+        self.view, self._active = seen, self._active or moved
         if moved or self._verdict is None:
             self._judge()
         overtaken = self._remarks.overtaken(seen.time, self._verdict) if self._verdict else []

@@ -1,28 +1,20 @@
 """How the tutor traces, paces itself and speaks. config/tutor.yaml holds the defaults and explains each."""
 
 from string import Template
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from ros_tdbkt.files import Positive, Section, Text
-from ros_tdbkt.tracing import Parameters, make_tracer
+from ros_tdbkt.tracing.estimator import Tracing
 
 Probability = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=1)]
 
 
-class Tracing(Section, frozen=True, kw_only=True):
-    tracer: str
-    window: int
-    step_sec: Annotated[float, Meta(ge=0.5, le=60)]
-
-    def __post_init__(self) -> None:
-        make_tracer(self.tracer, Parameters(window=self.window))
-
-
 class Flow(Section, frozen=True, kw_only=True):
     tasks: Count
+    task_policy: Literal["difficulty", "random", "fixed", "information"]
     ideal_rating: Positive
     task_limit_sec: Positive
     clear_view_wait_sec: Positive
@@ -38,7 +30,8 @@ class Pacing(Section, frozen=True, kw_only=True):
     patience: Positive
     help_gap_sec: Positive
     remark_gap_sec: Positive
-    progress_sec: Positive
+    still_sec: Positive
+    building_sec: Positive
     rework_sec: Positive
     wrong_part_sec: Positive
     tidy_sec: Positive

@@ -1,0 +1,1 @@
+"""The experiments of the TD-BKT paper, and ours."""
