@@ -37,7 +37,7 @@ from ros_tdbkt.sim.session import seeded_learner, simulate
 from ros_tdbkt.tracing.estimator import Estimator
 
 TIMEOUT_SEC = 240
-HAND_OVER_SEED = 16
+HAND_OVER_SEED = 8
 PHOTO_CORNERS = "corners:=55,50 1090,55 1086,745 52,743"
 FAST = ("audio:=false", "speed:=1000", "detect:=false")
 

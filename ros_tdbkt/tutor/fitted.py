@@ -24,7 +24,9 @@ def write_fitted(fit: Fit, files: dict[str, Path], out: Path) -> None:
     for name, estimates in fit.skills.items():
         fitted = {key: _rounded(estimate.value) for key, estimate in estimates.items()}
         skills["skills"][name] = skills["skills"][name] | (fitted if fit.attempts[name] else {})
-    tutor["tracing"] = (tutor.get("tracing") or {}) | {"sensor_error": _rounded(fit.sensor_error.value)}
+    # The attempt times are on the filter's clock, which TD-BKT does not share.
+    error = _rounded(fit.sensor_error.value)
+    tutor["tracing"] = (tutor.get("tracing") or {}) | {"tracer": "filter", "sensor_error": error}
     try:
         out.mkdir(parents=True, exist_ok=True)
         for name in own.keys() - {"skills", "tutor"}:
