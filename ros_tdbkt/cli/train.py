@@ -14,7 +14,7 @@ def run(
     out: Annotated[Path, typer.Option(help="The ONNX file to write. It is rewritten at every checkpoint.")],
     steps: Annotated[
         int, typer.Option(min=1, help="Each step renders one board and learns from eight.")
-    ] = 14000,
+    ] = 12000,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
 ) -> None:
     """Train the board detector on its own renders, on one CPU core."""

@@ -23,6 +23,8 @@ from ros_tdbkt.vision.images import Array
 
 _HEAD_STARTS = np.cumsum((0, *HEAD_SIZES[:-1]))
 _MOST_ANSWERS = len(WIRES) - 1
+# In training a foreign part is as common as any one of ours. On a bench it is rarer.
+_FOREIGN_LOG_PRIOR = np.log(1 / 4)
 
 
 class Evidence:
@@ -36,7 +38,8 @@ class Evidence:
         """`scores` is the network's output at the pegs. `turned` says that it saw the view upside down."""
         nothing = scores[_HEAD_STARTS]
         for head in (BODY_ACROSS, BODY_DOWN):
-            nothing[head] = np.logaddexp(nothing[head], scores[_HEAD_STARTS[head] + FOREIGN_CHOICE])
+            foreign = scores[_HEAD_STARTS[head] + FOREIGN_CHOICE] + _FOREIGN_LOG_PRIOR
+            nothing[head] = np.logaddexp(nothing[head], foreign)
         odds = scores - np.repeat(nothing, HEAD_SIZES, axis=0)
         hidden, hand = odds[_HEAD_STARTS[[HIDDEN, HAND]] + 1]
         if turned:

@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+from vision_cases import board
+
+from ros_tdbkt.circuit.board import COLUMNS, ROWS, SNAPS, Board, Part, checked, place
+from ros_tdbkt.vision.decoding import Evidence, decode
+from ros_tdbkt.vision.encoding import FOREIGN, HEAD_SIZES, answers, half_turned
+from ros_tdbkt.vision.render.layouts import random_parts
+
+STARTS = np.cumsum((0, *HEAD_SIZES))
+
+
+def scores_for(parts, strength=10, scores=None):
+    """What a network would say that saw these parts."""
+    if scores is None:
+        scores = np.zeros((STARTS[-1], ROWS, COLUMNS))
+        scores[STARTS[:-1]] = 5
+    for part in parts:
+        for head, row, column, choice in answers(part):
+            scores[STARTS[head] + choice, row, column] = strength
+    return scores
+
+
+def decoded(scores, turned=False):
+    return Board(tuple(decode(Evidence.from_scores(scores, turned)))).canonical()
+
+
+@pytest.mark.parametrize("name", SNAPS)
+def test_every_part_comes_back_facing_the_same_way(name):
+    for first_peg, turns in [("A1", 0), ("A10", 1), ("G10", 2), ("G1", 3)]:
+        part = place(name, first_peg, turns)
+        assert decoded(scores_for([part])).parts == (part.canonical(),)
+        assert decoded(scores_for([half_turned(part)]), turned=True).parts == (part.canonical(),)
+
+
+def test_crowded_boards_come_back_whole():
+    rng = np.random.default_rng(0)
+    for _ in range(40):
+        built = checked(set(random_parts(rng)))
+        assert decoded(scores_for(built.parts)) == built.canonical()
+
+
+def test_the_other_spans_outvote_a_misread_one():
+    wire = board("W5 C1 C2 C3 C4 C5")
+    assert decoded(scores_for(board("W2 C2 C3").parts, 12, scores_for(wire.parts))) == wire
+
+
+def test_one_place_holds_one_part():
+    switch = board("S1 C2 C4")
+    rivals = board("S2 C2 C4; R1 C3 C5; D1 B3 D3; U1 B2 B3 B4 C2 C4")
+    assert decoded(scores_for(rivals.parts, 8, scores_for(switch.parts))) == switch
+
+
+def test_a_foreign_part_is_not_its_nearest_known_one():
+    scores = scores_for([Part(FOREIGN, ("C2", "C4"))])
+    assert decoded(scores_for(board("R1 C2 C4").parts, 8, scores)).parts == ()
+
+
+def test_noise_decodes_to_legal_parts():
+    parts = decoded(np.random.default_rng(0).normal(size=(STARTS[-1], ROWS, COLUMNS))).parts
+    spans = [answer[:3] for part in checked(parts).parts for answer in answers(part)]
+    assert len(spans) == len(set(spans)) > 20
