@@ -1,5 +1,6 @@
 """Reading the files that users write, with errors that name the file and the place."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -19,6 +20,7 @@ Positive = Annotated[float, msgspec.Meta(gt=0, le=1e9)]
 PACKAGE = Path(__file__).resolve().parent
 # An installed package carries config/, launch/ and the interface sources inside it; a clone has them on top.
 SHARE = PACKAGE / "share" if (PACKAGE / "share").is_dir() else PACKAGE.parent
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ros_tdbkt"
 
 
 class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -39,6 +41,22 @@ def read_text(path: Path, max_bytes: int = MAX_DOCUMENT_BYTES) -> str:
         raise InputError(f"{path}: line {line}: not UTF-8 text; save the file as UTF-8") from None
 
 
+def write_file(path: Path, data: bytes) -> None:
+    """Replaces the file whole, so that a crash leaves the old one."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(data)
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def write_yaml(path: Path, document: dict[str, Any], remark: str) -> None:
+    text = yaml.safe_dump({"format": 1, **document}, sort_keys=False, allow_unicode=True, width=110)
+    write_file(path, f"# {remark}\n{text}".encode())
+
+
 def read_json(path: Path, kind: type[T]) -> T:
     try:
         return msgspec.json.decode(read_text(path), type=kind)
@@ -53,7 +71,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
     text = read_text(path)
     try:
         _limit_nesting(text)
-        document = yaml.load(text, _Loader)
+        document = yaml.load(text, _Loader) or {}
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(f"{path}: line {line}: {_YAML_ADVICE.get(error.problem, error.problem)}") from None

@@ -12,3 +12,9 @@ ConfigDirectory = Annotated[
 ]
 Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="The seed of every random choice.")]
 Plot = Annotated[Path | None, Option(metavar="FILE", help="Draw the result to a PNG, SVG or PDF file.")]
+Corners = Annotated[
+    tuple[str, str, str, str] | None,
+    Option(
+        metavar="X,Y X,Y X,Y X,Y", help="Pixels of pegs A1, A10, G10 and G1; by default they are looked for."
+    ),
+]

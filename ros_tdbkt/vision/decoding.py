@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +13,11 @@ from ros_tdbkt.vision.encoding import (
     FOREIGN_CHOICE,
     HAND,
     HEAD_SIZES,
+    HEAD_STARTS,
     HIDDEN,
+    LEAD,
     SPAN_ACROSS,
+    SWITCH_CHOICES,
     answers,
     centre,
     footprint,
@@ -21,48 +25,64 @@ from ros_tdbkt.vision.encoding import (
 )
 from ros_tdbkt.vision.images import Array
 
-_HEAD_STARTS = np.cumsum((0, *HEAD_SIZES[:-1]))
+_SWITCH_LOG_ODDS = 3.0
+_LEAD_LOG_ODDS = 1.5  # Leads are rarer on a bench than in training, and a false one stops the tutor.
 _MOST_ANSWERS = len(WIRES) - 1
-# In training a foreign part is as common as any one of ours. On a bench it is rarer.
-_FOREIGN_LOG_PRIOR = np.log(1 / 4)
 
 
-class Evidence:
-    """Log odds, against "nothing", for every way that a part can lie and for the state of every peg."""
+class Evidence(NamedTuple):
+    """Log odds for every way that a part can lie, and for the state of every peg."""
 
-    def __init__(self, parts: Array, hidden: Array, hand: Array) -> None:
-        self.parts, self.hidden, self.hand = parts, hidden, hand
+    parts: Array  # Against nothing being there.
+    certainty: Array  # Against every other answer, where the part is least sure.
+    hidden: Array
+    hand: Array
+    unknown: Array  # A part from another kit is centred here, or a jumper lead is snapped on.
 
     @classmethod
     def from_scores(cls, scores: Array, turned: bool = False) -> "Evidence":
         """`scores` is the network's output at the pegs. `turned` says that it saw the view upside down."""
-        nothing = scores[_HEAD_STARTS]
-        for head in (BODY_ACROSS, BODY_DOWN):
-            foreign = scores[_HEAD_STARTS[head] + FOREIGN_CHOICE] + _FOREIGN_LOG_PRIOR
-            nothing[head] = np.logaddexp(nothing[head], foreign)
+        scores = _with_priors(scores)
+        chances = np.exp(scores - np.repeat(np.maximum.reduceat(scores, HEAD_STARTS), HEAD_SIZES, axis=0))
+        chances /= np.repeat(np.add.reduceat(chances, HEAD_STARTS), HEAD_SIZES, axis=0)
+        alone = np.log((chances + 1e-7) / (1 - chances + 1e-7))
+        nothing = scores[HEAD_STARTS]
+        foreign = HEAD_STARTS[[BODY_ACROSS, BODY_DOWN]] + FOREIGN_CHOICE
+        nothing[[BODY_ACROSS, BODY_DOWN]] = np.logaddexp(nothing[[BODY_ACROSS, BODY_DOWN]], scores[foreign])
         odds = scores - np.repeat(nothing, HEAD_SIZES, axis=0)
-        hidden, hand = odds[_HEAD_STARTS[[HIDDEN, HAND]] + 1]
-        if turned:
-            hidden, hand = hidden[::-1, ::-1], hand[::-1, ::-1]
-        return cls(np.append(odds, 0)[_answer_indices(turned)].sum(axis=1), hidden, hand)
+        hidden, hand, lead = odds[HEAD_STARTS[[HIDDEN, HAND, LEAD]] + 1]
+        pegs = hidden, hand, np.maximum(lead - _LEAD_LOG_ODDS, alone[foreign].max(axis=0))
+        indices = _answer_indices(turned)
+        return cls(
+            np.append(odds, 0)[indices].sum(axis=1),
+            np.append(alone, np.inf)[indices].min(axis=1),
+            *(each[::-1, ::-1] if turned else each for each in pegs),
+        )
 
     def averaged_with(self, other: "Evidence") -> "Evidence":
-        return Evidence(
-            (self.parts + other.parts) / 2, (self.hidden + other.hidden) / 2, (self.hand + other.hand) / 2
-        )
+        return Evidence(*((one + two) / 2 for one, two in zip(self, other, strict=True)))
+
+
+def _with_priors(scores: Array) -> Array:
+    """Training gives foreign parts any colour. Real kits keep green for switches, so doubt favours one."""
+    weighted = scores.copy()
+    for start in HEAD_STARTS[[BODY_ACROSS, BODY_DOWN]]:
+        bodies = weighted[start : start + HEAD_SIZES[BODY_ACROSS]]
+        likeliest_of_ours = FOREIGN_CHOICE + 1 + bodies[FOREIGN_CHOICE + 1 :].argmax(axis=0)
+        bodies[FOREIGN_CHOICE] -= _SWITCH_LOG_ODDS * np.isin(likeliest_of_ours, SWITCH_CHOICES)
+    return weighted
 
 
 def least_margin(scores: Array) -> float:
     """The log odds between the best two choices, where the network is least sure of a part."""
-    heads = np.split(scores, _HEAD_STARTS[1:])[:HIDDEN]
+    heads = np.split(scores, HEAD_STARTS[1:])[:HIDDEN]
     return min(float(np.diff(np.sort(head, axis=0)[-2:], axis=0).min()) for head in heads)
 
 
-def decode(evidence: Evidence) -> list[Part]:
-    """The likeliest parts that do not lie in one another's place."""
-    likely = {
-        _placements()[index]: float(evidence.parts[index]) for index in np.flatnonzero(evidence.parts > 0)
-    }
+def decode(evidence: Evidence) -> dict[Part, float]:
+    """The likeliest parts that do not lie in one another's place, each with its confidence."""
+    places = {_placements()[index]: index for index in np.flatnonzero(evidence.parts > 0)}
+    likely = {part: float(evidence.parts[index]) for part, index in places.items()}
     lines: dict[tuple[int, int], dict[Part, float]] = defaultdict(dict)
     bodies: list[Part] = []
     for part in sorted(likely, key=likely.__getitem__, reverse=True):
@@ -71,7 +91,10 @@ def decode(evidence: Evidence) -> list[Part]:
             lines[head, row if head == SPAN_ACROSS else column][part] = likely[part]
         elif not any(_clash(part, other) for other in bodies):
             bodies.append(part)
-    return bodies + [wire for line in lines.values() for wire in _best_wires(line)]
+    chosen = bodies + [wire for line in lines.values() for wire in _best_wires(line)]
+    return {
+        part: round(float(1 / (1 + np.exp(-evidence.certainty[places[part]]))), 3) for part in sorted(chosen)
+    }
 
 
 def _clash(one: Part, other: Part) -> bool:
@@ -106,5 +129,5 @@ def _answer_indices(turned: bool) -> Array:
     indices = np.full((len(_placements()), _MOST_ANSWERS), -1)
     for index, part in enumerate(_placements()):
         for slot, (head, row, column, choice) in enumerate(answers(half_turned(part) if turned else part)):
-            indices[index, slot] = ((_HEAD_STARTS[head] + choice) * ROWS + row) * COLUMNS + column
+            indices[index, slot] = ((HEAD_STARTS[head] + choice) * ROWS + row) * COLUMNS + column
     return indices

@@ -1,98 +1,103 @@
 """Reads the board in one image."""
 
-import math
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
 import numpy as np
 from msgspec import Struct
 
-from ros_tdbkt.circuit.board import COLUMNS, POSITIONS, ROWS, Board
+from ros_tdbkt.circuit.board import POSITIONS, Board
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.vision.decoding import Evidence, decode, least_margin
-from ros_tdbkt.vision.encoding import HEAD_SIZES, network_input
+from ros_tdbkt.vision.encoding import FEATURES, SCORES
 from ros_tdbkt.vision.grid import (
     PITCH_PX,
     VIEW_SIZE,
     Corners,
+    beyond_frame,
     checked_corners,
-    peg_pixels,
+    pegs_where,
     rectify,
     require_inside,
 )
 from ros_tdbkt.vision.images import Array
+from ros_tdbkt.vision.network import Network
 
 WEIGHTS = Path(__file__).with_name("detector.onnx")
 
 _MIN_CONTRAST = 2.0
-_SURE_MARGIN = 3.0
+_SURE_MARGIN = 1.0
+_HAND_LOG_ODDS = -1.5  # A missed hand costs more than a false one.
 # With so little in sight, nothing shows that the rest is a base at all.
 _MOSTLY_COVERED = 0.8
-_EVERY_PEG = tuple(POSITIONS)
 
 
 class Reading(Struct, frozen=True):
+    """Pegs are listed in reading order."""
+
     board: Board
     hand: bool
     hidden: tuple[str, ...]
-    """Pegs that cannot be seen, in reading order."""
+    unknown: tuple[str, ...] = ()
+    """Where a part from another kit is centred, or a jumper lead is snapped on."""
+    confidence: tuple[float, ...] = ()
+    """For each part of the board, from 0 to 1."""
+
+    def require_base(self) -> None:
+        if len(self.hidden) == len(POSITIONS) and not self.hand:
+            raise InputError("no base can be seen between those corners")
+
+
+def blind(hand: bool = False) -> Reading:
+    return Reading(Board(()), hand, tuple(POSITIONS))
+
+
+def load_detector(weights: Path = WEIGHTS) -> Network:
+    network = Network(weights, block=4)
+    with suppress(cv2.error):
+        if len(network.run(np.zeros((*VIEW_SIZE[::-1], 3), np.uint8))) == SCORES + FEATURES:
+            return network
+    raise InputError(f"{weights}: not a detector made by `tdbkt train`")
 
 
 class Detector:
-    def __init__(self, corners: Corners, weights: Path = WEIGHTS) -> None:
-        self._corners = checked_corners(corners)
-        self._pixels = {peg: pixel.tolist() for peg, pixel in peg_pixels(corners).items()}
-        # A part still shows when its peg is only just outside the frame.
-        self._slack_px = 0.2 * math.dist(self._pixels["D5"], self._pixels["D6"])
-        self._network = _load_network(weights)
+    """`enrolment` adapts the scores to one lab's kit and light. `corners` may be changed between reads."""
+
+    def __init__(self, corners: Corners, weights: Path = WEIGHTS, enrolment: Array | None = None) -> None:
+        self.corners = checked_corners(corners)
+        self._network, self._enrolment = load_detector(weights), enrolment
 
     def read(self, image: Array) -> Reading:
         """`image` is 8-bit BGR."""
         if image.dtype != np.uint8 or image.shape[2:] != (3,) or not image.size:
             raise InputError(f"image: expected 8-bit BGR, not {image.dtype} of shape {image.shape}")
-        require_inside(self._corners, image)
-        view = rectify(image, self._corners)
+        require_inside(self.corners, image)
+        view = rectify(image, self.corners)
         if cv2.meanStdDev(view[PITCH_PX:-PITCH_PX, PITCH_PX:-PITCH_PX])[1].max() < _MIN_CONTRAST:
-            return Reading(Board(()), False, _EVERY_PEG)
-        evidence = self._evidence(view)
-        hand = bool(evidence.hand.max() > 0)
+            return blind()
+        evidence = self.evidence(view)
+        hand = bool(evidence.hand.max() > _HAND_LOG_ODDS)
         covered = np.maximum(evidence.hidden, evidence.hand) > 0
         if covered.mean() > _MOSTLY_COVERED:
-            return Reading(Board(()), hand, _EVERY_PEG)
-        height, width = image.shape[:2]
-        hidden = tuple(
-            peg
-            for peg, (x, y) in self._pixels.items()
-            if covered[POSITIONS[peg]] or max(-x, -y, x - width, y - height) > self._slack_px
-        )
-        parts = tuple(part for part in decode(evidence) if not set(part.pegs) <= set(hidden))
-        return Reading(Board(parts).canonical(), hand, hidden)
+            return blind(hand)
+        covered |= beyond_frame(self.corners, image)
+        hidden = pegs_where(covered)
+        parts = {part: sure for part, sure in decode(evidence).items() if not set(part.pegs) <= set(hidden)}
+        unknown = pegs_where((evidence.unknown > 0) & ~covered)
+        return Reading(Board(tuple(parts)), hand, hidden, unknown, tuple(parts.values()))
 
-    def _evidence(self, view: Array) -> Evidence:
-        scores = _scores(self._network, view)
+    def evidence(self, view: Array) -> Evidence:
+        scores = self.scores(view)
         evidence = Evidence.from_scores(scores)
         if least_margin(scores) > _SURE_MARGIN:
             return evidence
         # The network errs differently on the view upside down, so a second look settles most doubts.
-        return evidence.averaged_with(
-            Evidence.from_scores(_scores(self._network, cv2.flip(view, -1)), turned=True)
-        )
+        return evidence.averaged_with(Evidence.from_scores(self.scores(cv2.flip(view, -1)), turned=True))
 
-
-def _load_network(weights: Path) -> "cv2.dnn.Net":
-    cv2.setNumThreads(1)  # OpenCV has this setting only for the whole process.
-    try:
-        network = cv2.dnn.readNetFromONNX(np.fromfile(weights, np.uint8))
-        trial = _scores(network, np.zeros((*VIEW_SIZE[::-1], 3), np.uint8))
-        if trial.shape == (sum(HEAD_SIZES), ROWS, COLUMNS):
-            return network
-    except OSError as error:
-        raise InputError(f"{weights}: {error.strerror}") from None
-    except (cv2.error, IndexError):
-        pass
-    raise InputError(f"{weights}: not a network made by `tdbkt train`")
-
-
-def _scores(network: "cv2.dnn.Net", view: Array) -> Array:
-    network.setInput(np.ascontiguousarray(network_input(view)[None]))
-    return np.array(network.forward()[0, :, 1:-1, 1:-1])
+    def scores(self, view: Array) -> Array:
+        """By choice, row and column, for a view of any size at `PITCH_PX` with a margin of one pitch."""
+        scores, features = np.split(self._network.run(view)[:, 1:-1, 1:-1], [SCORES])
+        if self._enrolment is None:
+            return scores
+        return np.asarray(scores + np.tensordot(self._enrolment, features, 1), np.float32)

@@ -1,9 +1,10 @@
 """What the network takes in and what its outputs mean. Training and decoding both go through here.
 
-At every peg the network answers seven multiple-choice questions, its heads. Choice 0 is always "nothing".
+At every peg the network answers eight multiple-choice questions, its heads. Choice 0 is always "nothing".
 """
 
-from itertools import pairwise
+from functools import cache
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import cv2
@@ -13,7 +14,7 @@ from ros_tdbkt.circuit.board import COLUMNS, PEGS, POLARISED, POSITIONS, ROWS, S
 from ros_tdbkt.vision.images import Array
 
 FOREIGN = "foreign"
-"""A two-snap part from another kit. It has a choice of its own so that it is not taken for one of ours."""
+"""A part from another kit, shaped like a two-snap part or an IC. It has a choice of its own."""
 
 COMPONENTS = tuple(name for name in SNAPS if name not in WIRES)
 
@@ -27,10 +28,13 @@ _BODIES = (
 # (wire, which of its spans, counted from the left or the top)
 _SPANS = (None, *((wire, span) for spans, wire in enumerate(WIRES) for span in range(spans)))
 FOREIGN_CHOICE = _BODIES.index((FOREIGN, False))
+SWITCH_CHOICES = [_BODIES.index((name, False)) for name in ("S1", "S2")]
 
 # Each direction has its own heads, so that parts can cross.
-BODY_ACROSS, BODY_DOWN, SPAN_ACROSS, SPAN_DOWN, SPACER, HIDDEN, HAND = range(7)
-HEAD_SIZES = (len(_BODIES), len(_BODIES), len(_SPANS), len(_SPANS), 2, 2, 2)
+BODY_ACROSS, BODY_DOWN, SPAN_ACROSS, SPAN_DOWN, SPACER, HIDDEN, HAND, LEAD = range(8)
+HEAD_SIZES = (len(_BODIES), len(_BODIES), len(_SPANS), len(_SPANS), 2, 2, 2, 2)
+HEAD_STARTS = np.cumsum((0, *HEAD_SIZES[:-1]))
+SCORES, FEATURES = sum(HEAD_SIZES), 128
 
 
 class Answer(NamedTuple):
@@ -55,16 +59,18 @@ def answers(part: Part) -> list[Answer]:
     return [Answer(BODY_DOWN if down else BODY_ACROSS, *centre(part), _BODIES.index((part.part, backwards)))]
 
 
+@cache
 def centre(component: Part) -> tuple[int, int]:
     """The one peg that an IC or a two-snap part lies over without snapping to it."""
     (position,) = footprint(component) - {POSITIONS[peg] for peg in component.pegs}
     return position
 
 
-def footprint(part: Part) -> set[tuple[int, int]]:
+@cache
+def footprint(part: Part) -> frozenset[tuple[int, int]]:
     """The (row, column) of each peg in the rectangle that the part's snaps span."""
     rows, columns = zip(*(POSITIONS[peg] for peg in part.pegs), strict=True)
-    return {(r, c) for r in range(min(rows), max(rows) + 1) for c in range(min(columns), max(columns) + 1)}
+    return frozenset(product(range(min(rows), max(rows) + 1), range(min(columns), max(columns) + 1)))
 
 
 def half_turned(part: Part) -> Part:
@@ -73,7 +79,11 @@ def half_turned(part: Part) -> Part:
     return Part(part.part, tuple(PEGS[ROWS - 1 - row, COLUMNS - 1 - column] for row, column in positions))
 
 
-def network_input(view: Array) -> Array:
-    """A rectified BGR view as channels-first floats, with the exposure divided out."""
-    brightness = sum(cv2.mean(view)[:3]) / 3
-    return view.transpose(2, 0, 1).astype(np.float32) * np.float32(1 / (brightness + 8)) - np.float32(1)
+def network_input(view: Array, block: int = 1) -> Array:
+    """Channels-first floats, with the exposure divided out, and blocks of pixels as channels."""
+    grey = sum(cv2.mean(view)[:3]) / 3 + 8
+    down, across = (-size % block for size in view.shape[:2])
+    whole = cv2.copyMakeBorder(view, 0, down, 0, across, cv2.BORDER_CONSTANT, value=(grey,) * 3)
+    rows = len(whole) // block
+    planes = whole.reshape(rows, block, -1, 3 * block).transpose(1, 3, 0, 2).reshape(3 * block**2, rows, -1)
+    return planes.astype(np.float32) * np.float32(1 / grey) - np.float32(1)

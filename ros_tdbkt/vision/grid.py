@@ -1,6 +1,9 @@
 """Where the pegs lie in an image, and the straightened view that the network reads."""
 
 import math
+import re
+from collections.abc import Iterable
+from contextlib import suppress
 
 import cv2
 import numpy as np
@@ -28,13 +31,25 @@ MAX_OVERHANG = 0.1
 
 def parse_corners(text: str) -> Corners:
     """Corners from text such as "55,50 1090,55 1086,745 52,743"."""
-    try:
-        a1, a10, g10, g1 = ((float(x), float(y)) for x, y in (pair.split(",") for pair in text.split()))
-    except ValueError:
-        raise InputError(
-            f"corners {text!r}: give four X,Y pairs, the pixel positions of pegs A1, A10, G10 and G1"
-        ) from None
+    a1, a10, g10, g1 = parse_points(text, 4, "corners", "the pixel positions of pegs A1, A10, G10 and G1")
     return checked_corners((a1, a10, g10, g1))
+
+
+def parse_strip(text: str) -> list[Point] | None:
+    return parse_points(text, 2, "strip", "the pixel positions of its ends") if text else None
+
+
+def parse_spot(text: str) -> Point | None:
+    return parse_points(text, 1, "spot", "the pixel position of its middle")[0] if text else None
+
+
+def parse_points(text: str, count: int, name: str, meaning: str) -> list[Point]:
+    with suppress(ValueError):
+        pairs = (pair.split(",") for pair in re.sub(r"\s*,\s*", ",", text).split())
+        points = [(float(x), float(y)) for x, y in pairs]
+        if len(points) == count and (np.abs(points) < MAX_COORDINATE_PX).all():
+            return points
+    raise InputError(f"{name} {text!r}: give {' '.join(['X,Y'] * count)}, {meaning}")
 
 
 def checked_corners(corners: Corners) -> Corners:
@@ -44,7 +59,7 @@ def checked_corners(corners: Corners) -> Corners:
     return corners
 
 
-def format_corners(corners: Corners) -> str:
+def format_corners(corners: Iterable[Point]) -> str:
     return " ".join(f"{x:g},{y:g}" for x, y in corners)
 
 
@@ -67,35 +82,82 @@ def _fault(corners: Corners) -> str | None:
     return None
 
 
-def _grid_to_image(corners: Corners) -> Array:
+def grid_to_image(corners: Corners) -> Array:
     """The homography from (column, row), counted from zero, to pixels."""
     return cv2.getPerspectiveTransform(GRID_CORNERS, np.array(corners, np.float32))
 
 
 def peg_pixels(corners: Corners) -> dict[str, Array]:
     grid = np.array([position[::-1] for position in POSITIONS.values()], float)
-    return dict(zip(POSITIONS, cv2.perspectiveTransform(grid[None], _grid_to_image(corners))[0], strict=True))
+    return dict(zip(POSITIONS, cv2.perspectiveTransform(grid[None], grid_to_image(corners))[0], strict=True))
+
+
+def pegs_where(marked: Array) -> tuple[str, ...]:
+    return tuple(peg for peg, position in POSITIONS.items() if marked[position])
+
+
+def size_of(image: Array) -> str:
+    return f"{image.shape[1]}x{image.shape[0]}"
+
+
+def beyond_frame(corners: Corners, image: Array) -> Array:
+    """By row and column. A part still shows when its peg is only just outside."""
+    pixels = np.reshape(list(peg_pixels(corners).values()), (ROWS, COLUMNS, 2))
+    return np.asarray(np.maximum(-pixels, pixels - image.shape[1::-1]).max(axis=2) > 0.2 * pitch_px(corners))
 
 
 def require_inside(corners: Corners, image: Array) -> None:
+    if fault := _outside(corners, image):
+        raise InputError(f"corners: {fault}")
+
+
+def usable(corners: Corners, image: Array) -> bool:
+    return not (_fault(corners) or _outside(corners, image))
+
+
+def _outside(corners: Corners, image: Array) -> str | None:
     height, width = image.shape[:2]
     for peg, (x, y) in zip(CORNER_PEGS, corners, strict=True):
         if max(abs(x / width - 0.5), abs(y / height - 0.5)) > 0.5 + MAX_OVERHANG:
-            raise InputError(f"corners: peg {peg} at {x:g},{y:g} lies outside the {width}x{height} image")
+            return f"peg {peg} at {x:g},{y:g} lies outside the {width}x{height} image"
+    return None
+
+
+def as_corners(points: Array) -> Corners:
+    a1, a10, g10, g1 = ((round(x, 1), round(y, 1)) for x, y in np.asarray(points, float).tolist())
+    return a1, a10, g10, g1
+
+
+def pitch_px(corners: Corners) -> float:
+    return math.sqrt(cv2.contourArea(np.array(corners, np.float32)) / ((COLUMNS - 1) * (ROWS - 1)))
+
+
+def pitches_apart(one: Corners, other: Corners) -> float:
+    return float(np.linalg.norm(np.subtract(one, other), axis=1).mean() / pitch_px(one))
 
 
 def rectify(image: Array, corners: Corners) -> Array:
-    """The base seen square on, `PITCH_PX` pixels to a pitch."""
-    pitch_px = math.sqrt(cv2.contourArea(np.array(corners, np.float32)) / ((COLUMNS - 1) * (ROWS - 1)))
+    """The view that the detector reads."""
+    return warp(image, corners, PITCH_PX, margin=1)
+
+
+def warp(image: Array, corners: Corners, pitch: int, margin: int, samples: int | None = None) -> Array:
+    """The base seen square on, `pitch` pixels to a pitch, with `margin` pitches all round."""
     # Sample finely and average, or thin print would come and go with the corners' exact values.
-    samples = 1 if pitch_px < 1.25 * PITCH_PX else 2 if pitch_px < 5 * PITCH_PX else 4
-    step = 1 / (PITCH_PX * samples)
-    start = -1 - step * (samples - 1) / 2
+    shrink = pitch_px(corners) / pitch
+    samples = samples or (1 if shrink < 1.25 else 2 if shrink < 5 else 4)
+    step = 1 / (pitch * samples)
+    start = -margin - step * (samples - 1) / 2
+    width, height = ((pegs - 1 + 2 * margin) * pitch + 1 for pegs in (COLUMNS, ROWS))
     fine = cv2.warpPerspective(
         image,
-        _grid_to_image(corners) @ np.array([[step, 0, start], [0, step, start], [0, 0, 1]]),
-        (VIEW_SIZE[0] * samples, VIEW_SIZE[1] * samples),
-        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        grid_to_image(corners) @ np.array([[step, 0, start], [0, step, start], [0, 0, 1]]),
+        (width * samples, height * samples),
+        # Depths are not blended: some are no reading.
+        flags=(cv2.INTER_LINEAR if image.ndim == 3 else cv2.INTER_NEAREST) | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,
     )
-    return cv2.resize(fine, VIEW_SIZE, interpolation=cv2.INTER_AREA)
+    return fine if samples == 1 else cv2.resize(fine, (width, height), interpolation=cv2.INTER_AREA)
+
+
+VIEW_CORNERS = as_corners((GRID_CORNERS + 1) * PITCH_PX)

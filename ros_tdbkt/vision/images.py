@@ -1,5 +1,6 @@
 """Reading and writing image files."""
 
+import ctypes
 import struct
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ros_tdbkt.errors import InputError
+from ros_tdbkt.files import write_file
 
 Array = NDArray[Any]
 
@@ -19,9 +21,20 @@ _PNG, _JPEG, _BMP = b"\x89PNG\r\n\x1a\n", b"\xff\xd8", b"BM"
 _JPEG_FRAME_MARKERS = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 
 
+def reuse_frame_memory() -> None:
+    """glibc hands large blocks back when they are freed. Faulting them in again costs 6 ms a 1080p frame."""
+    trim_threshold, mmap_threshold = -1, -3
+    for option, size in ((trim_threshold, 64 << 20), (mmap_threshold, 32 << 20)):
+        ctypes.CDLL(None).mallopt(option, size)
+
+
 def read_image(path: Path | str) -> Array:
     """A JPEG, PNG or BMP file as 8-bit BGR."""
-    data = _read_bytes(Path(path))
+    return decode_image(_read_bytes(Path(path)), path)
+
+
+def decode_image(data: bytes, path: Path | str) -> Array:
+    """`path` names the image in errors."""
     # A small file can declare a vast picture, so look before decoding.
     size = _declared_size(data)
     if size is None:
@@ -41,10 +54,7 @@ def read_image(path: Path | str) -> Array:
 def write_image(path: Path, image: Array) -> None:
     if path.suffix.lower() not in (".png", ".jpg", ".jpeg"):
         raise InputError(f"{path}: the name must end in .png or .jpg")
-    try:
-        path.write_bytes(cv2.imencode(path.suffix, image)[1].tobytes())
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+    write_file(path, cv2.imencode(path.suffix, image)[1].tobytes())
 
 
 def _read_bytes(path: Path) -> bytes:

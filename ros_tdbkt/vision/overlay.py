@@ -33,11 +33,20 @@ def draw_overlay(image: Array, corners: Corners, reading: Reading) -> Array:
         _label(picture, part.part, points.mean(axis=0), pitch_px, _colour(part))
         if part.part in POLARISED and len(points) == 2:
             _label(picture, "+", 0.82 * points[0] + 0.18 * points[1], pitch_px, _COMPONENT)
+    for peg in reading.unknown:
+        _label(picture, "unknown", pixels[peg], pitch_px, _RED)
     for peg in CORNER_PEGS:
         _label(picture, peg, pixels[peg] - (0, pitch_px / 4), pitch_px, _WHITE)
     if reading.hand:
         _label(picture, "hand", pixels["A5"] + (pitch_px / 2, -pitch_px / 4), pitch_px, _RED)
     return picture
+
+
+def draw_zones(picture: Array, zones: dict[str, Array], pitch_px: float) -> None:
+    """Named outlines, such as the strip and the hand-over spot."""
+    for name, outline in zones.items():
+        cv2.polylines(picture, [np.rint(outline).astype(np.int32)], True, _WHITE, 2, cv2.LINE_AA)
+        _label(picture, name, outline.mean(axis=0), pitch_px, _WHITE)
 
 
 def _colour(part: Part) -> tuple[int, int, int]:

@@ -21,15 +21,23 @@ class Tracker:
     def __init__(self) -> None:
         self._parts: _SteadySet[Part] = _SteadySet()
         self._hidden: _SteadySet[str] = _SteadySet()
+        self._unknown: _SteadySet[str] = _SteadySet()
+        self._confidence: dict[Part, float] = {}
         self._hand: _SteadySet[bool] = _SteadySet()
 
     def update(self, reading: Reading, time_sec: float) -> Reading:
         parts = self._parts.update(self._believed_parts(reading), time_sec)
         hidden = self._hidden.update(reading.hidden, time_sec)
         hand = self._hand.update([True] if reading.hand else [], time_sec)
-        return Reading(
-            Board(tuple(sorted(parts))), bool(hand), tuple(sorted(hidden, key=POSITIONS.__getitem__))
+        remembered = (self._unknown.members or set()) & set(reading.hidden)
+        unknown = self._unknown.update({*reading.unknown, *remembered}, time_sec)
+        self._confidence |= zip(reading.board.parts, reading.confidence, strict=False)
+        self._confidence = {part: self._confidence.get(part, 0.0) for part in sorted(parts)}
+        hidden_pegs, unknown_pegs = (
+            tuple(sorted(pegs, key=POSITIONS.__getitem__)) for pegs in (hidden, unknown)
         )
+        board = Board(tuple(self._confidence))
+        return Reading(board, bool(hand), hidden_pegs, unknown_pegs, tuple(self._confidence.values()))
 
     def _believed_parts(self, reading: Reading) -> Iterable[Part]:
         """What is remembered where the view is blocked, and what is seen elsewhere."""

@@ -11,9 +11,11 @@ from ros_tdbkt.circuit.board import Board
 from ros_tdbkt.cli import detect, train
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.vision.camera import CORNERS, VirtualCamera
-from ros_tdbkt.vision.detector import Detector
+from ros_tdbkt.vision.detector import WEIGHTS, load_detector
+from ros_tdbkt.vision.encoding import network_input
 from ros_tdbkt.vision.grid import format_corners
 from ros_tdbkt.vision.images import read_image, write_image
+from ros_tdbkt.vision.render.textures import random_table
 
 CORNER_ARGUMENTS = ("--corners", *format_corners(CORNERS).split())
 
@@ -34,21 +36,31 @@ def picture(tmp_path):
 
 def test_detect_prints_a_board_as_json(picture):
     found = json.loads(invoke(detect, picture, *CORNER_ARGUMENTS, "--repeat", 2, "--json"))
-    assert list(found) == ["parts", "hand", "hidden", "ms"]
+    assert list(found) == ["parts", "hand", "hidden", "unknown", "corners", "ms"]
+    assert all(0.5 < part["confidence"] <= 1 for part in found["parts"])
     assert msgspec.convert(found, Board) == OR_GATE.canonical()
     assert (found["hand"], found["hidden"]) == (False, [])
 
 
 def test_detect_prints_text_and_draws_an_overlay(picture, tmp_path):
     text = invoke(detect, picture, *CORNER_ARGUMENTS, "--overlay", tmp_path / "overlay.png")
-    assert "D1  D4 F4\n" in text
+    assert "D1  D4 F4 " in text
     assert "Parts: 10. Hand: no." in text
     assert 0.01 < (read_image(tmp_path / "overlay.png") != read_image(picture)).mean() < 0.2
 
 
-def test_detect_says_which_corners_it_needs(picture):
-    with pytest.raises(InputError, match=r"--corners .* A1, A10, G10 and G1"):
-        invoke(detect, picture)
+def test_detect_finds_the_corners_by_itself(picture):
+    found = json.loads(invoke(detect, picture, "--json"))
+    assert msgspec.convert(found, Board) == OR_GATE.canonical()
+    assert np.abs(np.subtract(found["corners"], CORNERS)).max() < 5
+
+
+@pytest.mark.parametrize("arguments", [(), CORNER_ARGUMENTS])
+@pytest.mark.parametrize("shape", [(720, 960), (600, 9000)])
+def test_detect_refuses_an_image_with_no_base(arguments, shape, tmp_path):
+    write_image(tmp_path / "table.png", random_table(np.random.default_rng(0), shape))
+    with pytest.raises(InputError, match=r"table\.png: no base"):
+        invoke(detect, tmp_path / "table.png", *arguments)
 
 
 def test_detect_names_the_image_that_the_corners_miss(picture):
@@ -61,11 +73,24 @@ def test_train_refuses_an_unwritable_path_before_it_starts(tmp_path):
         invoke(train, "--out", tmp_path / "absent" / "weights.onnx")
 
 
-def test_a_seed_fixes_the_trained_weights(tmp_path):
+@pytest.mark.parametrize("which", [(), ("--start", WEIGHTS), ("--locator",)])
+def test_a_seed_fixes_the_trained_weights(which, tmp_path):
     pytest.importorskip("torch", reason="PyTorch is needed only for training")
     pytest.importorskip("onnx", reason="onnx is needed only for training")
     paths = [tmp_path / f"{name}.onnx" for name in ("first", "again", "other")]
     for path, seed in zip(paths, (1, 1, 2), strict=True):
-        invoke(train, "--out", path, "--steps", 2, "--seed", seed)
+        invoke(train, "--out", path, "--steps", 2, "--seed", seed, *which)
     assert paths[0].read_bytes() == paths[1].read_bytes() != paths[2].read_bytes()
-    Detector(CORNERS, paths[0])
+
+
+def test_folding_the_first_layer_changes_nothing(tmp_path):
+    torch = pytest.importorskip("torch", reason="PyTorch is needed only for training")
+    from ros_tdbkt.vision.training.network import build_network, export, load_exported
+
+    view = VirtualCamera(np.random.default_rng(0)).capture(OR_GATE)[:256, :352]
+    views, network = torch.from_numpy(network_input(view)[None]), build_network()
+    load_exported(network, WEIGHTS, views)
+    assert network(views)[0].detach().numpy() == pytest.approx(load_detector().run(view), abs=0.5)
+    export(network, (352, 256), tmp_path / "again.onnx")
+    again = load_detector(tmp_path / "again.onnx").run(view)
+    assert network.eval()(views)[0].detach().numpy() == pytest.approx(again, abs=0.01, rel=1e-3)

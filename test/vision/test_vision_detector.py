@@ -1,11 +1,27 @@
+from unittest.mock import ANY
+
 import numpy as np
 import pytest
-from vision_cases import MUSIC, OR_GATE, REFERENCE_DATA, jittered, photo, stages, variants
+from vision_cases import (
+    MUSIC,
+    OR_GATE,
+    OTHER_KITS,
+    REFERENCE_DATA,
+    composed_board,
+    jittered,
+    netlist,
+    photo,
+    stages,
+    variants,
+)
 
-from ros_tdbkt.circuit.board import POSITIONS, SNAPS, Board, place
+from ros_tdbkt.circuit.board import PEGS, POSITIONS, SNAPS, Board, place
 from ros_tdbkt.errors import InputError
+from ros_tdbkt.vision.calibration import find_corners
 from ros_tdbkt.vision.camera import CORNERS, VirtualCamera
 from ros_tdbkt.vision.detector import WEIGHTS, Detector, Reading
+from ros_tdbkt.vision.encoding import centre
+from ros_tdbkt.vision.grid import pitch_px, rectify
 from ros_tdbkt.vision.render.textures import random_table
 from ros_tdbkt.vision.tracker import Tracker
 
@@ -23,7 +39,7 @@ def camera():
 
 
 def clear_view_of(board):
-    return Reading(board.canonical(), hand=False, hidden=())
+    return Reading(board.canonical(), hand=False, hidden=(), unknown=(), confidence=ANY)
 
 
 def test_the_weights_are_small():
@@ -109,10 +125,36 @@ def test_reads_the_black_base_exactly_however_it_is_taken():
 
 
 @needs_photos
-def test_reads_the_clear_base_and_finds_the_real_hand():
-    image, corners, truth = photo("clear_base")
-    reading = Detector(corners).read(image)
-    assert len(set(reading.board.parts) & set(truth.parts)) >= 17
-    assert len(set(reading.board.parts) - set(truth.parts)) <= 1
-    assert reading.hand
-    assert "G6" in reading.hidden
+def test_reads_the_clear_base_and_finds_the_real_hand_and_leads():
+    rng, jittered_right = np.random.default_rng(0), []
+    for name, (image, corners, truth) in variants(*photo("clear_base")).items():
+        reading = Detector(corners).read(image)
+        assert reading.board == truth, name
+        assert "G6" in reading.hidden
+        assert reading.unknown
+        assert set(reading.unknown) <= {"A2", "B2", "C2", "F1"}, name
+        for grid in (jittered(corners, rng) for _ in range(6)):
+            detector = Detector(grid)
+            assert detector.evidence(rectify(image, grid)).hand.max() > 2, name
+            jittered_right.append(netlist(detector.read(image).board.parts) == netlist(truth.parts))
+    assert np.mean(jittered_right) >= 0.9
+
+
+@needs_photos
+@pytest.mark.parametrize("name", ["black_base", "clear_base"])
+def test_finds_the_corners_of_real_photos(name):
+    for variant, (image, corners, _) in variants(*photo(name)).items():
+        upright = np.roll(corners, 2, axis=0) if "turned" in variant else corners
+        assert np.linalg.norm(find_corners(image) - upright, axis=1).max() < 0.25 * pitch_px(corners), variant
+
+
+@needs_photos
+def test_reads_real_parts_and_reports_those_of_other_kits(detector):
+    rng, ours, others = np.random.default_rng(0), [], []
+    for _ in range(30):
+        image, parts = composed_board(rng)
+        reading = detector.read(image)
+        ours += [part in reading.board.parts for part in parts if part.part not in OTHER_KITS]
+        others += [PEGS[centre(part)] in reading.unknown for part in parts if part.part in OTHER_KITS]
+    assert np.mean(ours) >= 0.97
+    assert np.mean(others) >= 0.9

@@ -60,6 +60,6 @@ def test_refuses_a_missing_file_a_folder_and_a_huge_file(tmp_path):
 def test_writing(tmp_path):
     write_image(tmp_path / "out.png", PICTURE)
     assert np.array_equal(read_image(tmp_path / "out.png"), PICTURE)
-    for name in ("out.txt", "absent/out.png"):
+    for name in ("out.txt", "out.png/inner.png"):
         with pytest.raises(InputError, match=name):
             write_image(tmp_path / name, PICTURE)

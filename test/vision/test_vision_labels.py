@@ -11,7 +11,9 @@ def labels_of(text, covered=()):
     cover = np.zeros((ROWS, COLUMNS))
     for peg in covered:
         cover[POSITIONS[peg]] = 1
-    return labels(Scene(np.zeros(0), list(board(text).parts), cover, by_hand=np.zeros_like(cover)))
+    return labels(
+        Scene(np.zeros(0), list(board(text).parts), cover, by_hand=np.zeros_like(cover), leads=cover < 0)
+    )
 
 
 def test_a_part_is_taught_only_while_enough_of_it_shows():

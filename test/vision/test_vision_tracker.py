@@ -12,7 +12,7 @@ BOTH = Board(LED.parts + WIRE.parts)
 
 
 def seen(parts, hidden=(), hand=False):
-    return Reading(parts, hand, tuple(hidden))
+    return Reading(parts, hand, tuple(hidden), confidence=(0.9,) * len(parts.parts))
 
 
 class Feed:

@@ -43,4 +43,6 @@ class Finish:
         else:
             patches = clouds(rng, (32, 32), across, down) + 0.7 * broad - rng.uniform(0.6, 1.5)
             reflection = np.clip(patches * rng.uniform(1, 4), 0, 1) * rng.uniform(0.4, 0.95)
+        if rng.random() < 0.3:  # A ceiling light's louvres, or a window's bars.
+            reflection *= rng.random((32, 1) if rng.random() < 0.5 else (1, 32)) > 0.35
         pen.gloss(outline, reflection.astype(np.float32))

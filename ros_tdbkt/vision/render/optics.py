@@ -40,3 +40,11 @@ def develop(image: Array, rng: np.random.Generator) -> Array:
     noise = np.frombuffer(rng.bytes(image.size), np.uint8).reshape(image.shape)
     amount = 0.1 * rng.random() ** 2
     return cv2.addWeighted(toned, 1, noise, amount, -127.5 * amount)
+
+
+def nudge(image: Array, rng: np.random.Generator) -> Array:
+    """Moves the picture by whole pixels, as a slightly different calibration would."""
+    left, top = rng.integers(3, size=2)
+    return cv2.copyMakeBorder(image, 1, 1, 1, 1, cv2.BORDER_REPLICATE)[top:, left:][
+        : len(image), : image.shape[1]
+    ]

@@ -48,7 +48,7 @@ def draw_parts(canvas: Canvas, parts: Sequence[Part], finish_of: Callable[[Part]
         middle = (points.min(axis=0) + points.max(axis=0)) / 2
         loose = np.array([finish.about(0, 0.025), finish.about(0, 0.025)])
         pen = canvas.pen(middle + loose, along, 0.04 + LAYER_HEIGHT * min(layer, TOP_LAYER))
-        _BODIES[part.part](pen, finish)
+        (_foreign_ic if part.part == FOREIGN and len(points) > 2 else _BODIES[part.part])(pen, finish)
         snaps(pen, finish, (points - middle) @ pen.axes.T)
         if part.part in _TOWERS:
             towers.append(partial(_TOWERS[part.part], pen, finish))
@@ -184,10 +184,10 @@ def _bulb(pen: Pen, finish: Finish) -> None:
     glass = finish.dye((215, 200, 210), (170, 120, 160), (150, 145, 150), (105, 85, 105))
     pen.lines([closed(circle(0.27))], 0.06, finish.dye(*RED_INK, glass))
     for rise in (0.1, 0.25, 0.4):
-        pen.raised(rise).tint(circle(0.29), glass, finish.about(0.3, 0.12))
+        pen.raised(rise).tint(circle(0.29), glass, finish.about(0.36, 0.22))
     top = pen.raised(finish.about(0.5, 0.2))
     top.lines([closed(circle(0.27))], 0.025, glass * 1.1)
-    top.tint(circle(finish.about(0.17, 0.05)), finish.dye(*METAL), finish.about(0.6, 0.4))
+    top.tint(circle(finish.about(0.17, 0.05)), finish.dye(*METAL, glass), finish.about(0.55, 0.45))
     for sparkle in finish.rng.uniform(-0.13, 0.13, (6, 2)):
         top.disc(sparkle, 0.025, glass * finish.about(1.1, 0.5))
     if finish.sometimes(0.25):
@@ -242,7 +242,7 @@ def _speaker_drum(pen: Pen, finish: Finish) -> None:
 def _battery(cells: int, pen: Pen, finish: Finish) -> None:
     """The cells lie on the left as one walks from + to -."""
     rng, ink = finish.rng, finish.dye(*RED_INK)
-    nearest, spacing = finish.about(0.82, 0.09), finish.about(0.56, 0.04)
+    nearest, spacing = finish.about(0.8, 0.1), finish.about(0.565, 0.045)
     far = 0.17 - nearest - spacing * cells
     outline = box(-1.3, far, 1.3, 0.45, 0.25)
     clear_plate(pen, finish, outline, (190, 110, 80) if cells == 3 else (205, 165, 160))
@@ -258,7 +258,13 @@ def _battery(cells: int, pen: Pen, finish: Finish) -> None:
     pen.tint(box(-1.1, far + 0.08, 1.1, -0.54), finish.dye((110, 90, 90), (190, 130, 110)), 0.4)
     for cell in range(cells):
         if cell == 0 or finish.sometimes(0.3):
-            wrap = any_colour(rng) * 1.1 if finish.sometimes(0.8) else finish.dye(*BLACK) * 1.5
+            wrap = (
+                finish.dye(*WHITE)
+                if finish.sometimes(0.2)
+                else any_colour(rng) * 1.1
+                if finish.sometimes(0.8)
+                else finish.dye(*BLACK) * 1.5
+            )
             band = any_colour(rng) if finish.sometimes(0.7) else np.array([60, 125, 205])
             split = finish.about(0.35, 0.5)
         _cell(pen.raised(0.15).moved(0, -nearest - spacing * cell), finish, wrap, band, split, (-1) ** cell)
@@ -276,7 +282,9 @@ def _cell(pen: Pen, finish: Finish, wrap: Array, band: Array, split: float, dire
     pen.tint(box(-0.88, y - 0.025, 0.88, y + 0.025), (255, 255, 255), finish.about(0.35, 0.3))
 
 
-def _integrated(name: str, title: str, dyes: Sequence[Colour], pen: Pen, finish: Finish) -> None:
+def _integrated(
+    name: str, title: str, dyes: Sequence[Colour], pen: Pen, finish: Finish, label: str = ""
+) -> None:
     colour, ink = finish.dye(*dyes), finish.dye(*WHITE)
     x, y = finish.about(1.33, 0.04), finish.about(0.81, 0.03)
     outline = box(-x, -y, x, y, 0.3)
@@ -292,7 +300,7 @@ def _integrated(name: str, title: str, dyes: Sequence[Colour], pen: Pen, finish:
     top = foot.raised(0.28)
     top.fill(block, colour * finish.about(1.12, 0.2))
     top.lines([closed(block)], 0.015, colour * finish.about(1.1, 0.3) + 12)
-    badge(top, name, (0, -0.11), ink, None, 0.21)
+    badge(top, label or name, (0, -0.11), ink, None, 0.21)
     top.text(title, (0, 0.24), 0.105, ink)
     finish.shine(top, block)
     finish.shine(pen, outline)
@@ -305,24 +313,32 @@ def _foreign(pen: Pen, finish: Finish) -> None:
     ink = finish.dye(*RED_INK) if colour[1:].min() > 130 else finish.dye(*WHITE)
     outline = capsule(finish, 0.39 if rng.random() < 0.7 else 0.5)
     plate(pen, finish, outline, colour)
-    stroke = rng.uniform(0.025, 0.1)
+    stroke = 0.02 + 0.08 * rng.random() ** 2
     pen.lines([[(-1, 0), (-0.35, 0)], [(0.35, 0), (1, 0)]], stroke, ink)
-    for _ in range(rng.integers(1, 6)):
-        x, y = rng.uniform(0.08, 0.42), rng.uniform(0.15, 0.3)
+    for _ in range(rng.integers(1, 8)):
+        x, y = rng.uniform(0.08, 0.42), rng.uniform(0.12, 0.3)
+        shift = (rng.uniform(-0.2, 0.2), 0) if rng.random() < 0.4 else (0, 0)
         symbols: list[list[Array]] = [
             [closed(box(-x, -y, x, y))],
             [closed(circle(y))],
             [np.array([(-x, -y), (-x, y)]), np.array([(x, -y), (x, y)])],
             [closed(np.array([(-x, -y), (x, 0), (-x, y)])) * rng.choice([-1, 1])],
         ]
-        pen.lines(symbols[rng.integers(len(symbols))], stroke, ink)
+        pen.moved(*shift).lines(symbols[rng.integers(len(symbols))], stroke, ink)
     for _ in range(rng.integers(6)):
-        corner = rng.choice([-1, 1], 2) * (0.62, 0.21)
-        pen.text(_any_word(finish, rng.integers(1, 5)), corner, rng.uniform(0.1, 0.18), ink)
+        corner = rng.choice([-1, 1], 2) * (rng.uniform(0.5, 0.8), 0.21)
+        pen.text(_any_word(finish, rng.integers(1, 7)), corner, rng.uniform(0.1, 0.22), ink)
     if rng.random() < 0.6:
         badge(pen, _any_word(finish, 2), (0.63, 0), ink, colour)
-    cylinder(pen, rng.uniform(0.05, 0.15), 0.12, any_colour(rng))
+    cylinder(
+        pen, rng.uniform(0.05, 0.15), 0.12, any_colour(rng) if rng.random() < 0.6 else colour * 0.5 + 110
+    )
     finish.shine(pen, outline)
+
+
+def _foreign_ic(pen: Pen, finish: Finish) -> None:
+    dye = (YELLOW[0], (20, 120, 245), (150, 50, 130), (200, 200, 200), BLACK[1])[finish.rng.integers(5)]
+    _integrated("U1", _any_word(finish, 7), [dye], pen, finish, label=_any_word(finish, 2))
 
 
 def _any_word(finish: Finish, letters: int | np.integer) -> str:

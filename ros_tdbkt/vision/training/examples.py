@@ -7,11 +7,20 @@ import numpy as np
 
 from ros_tdbkt.circuit.board import COLUMNS, POSITIONS, ROWS, WIRES, Board
 from ros_tdbkt.vision.camera import CORNERS, VirtualCamera
-from ros_tdbkt.vision.encoding import HAND, HEAD_SIZES, HIDDEN, answers, footprint, half_turned, network_input
+from ros_tdbkt.vision.encoding import (
+    HAND,
+    HEAD_SIZES,
+    HIDDEN,
+    LEAD,
+    answers,
+    footprint,
+    half_turned,
+    network_input,
+)
 from ros_tdbkt.vision.grid import rectify
 from ros_tdbkt.vision.images import Array
 from ros_tdbkt.vision.render.layouts import random_parts
-from ros_tdbkt.vision.render.optics import develop
+from ros_tdbkt.vision.render.optics import develop, nudge
 from ros_tdbkt.vision.render.scenes import Scene, random_scene
 
 UNSURE = -100
@@ -37,6 +46,7 @@ def labels(scene: Scene) -> Array:
                 choices[head, row, column] = UNSURE if out_of_sight else choice
     for head, share in ((HIDDEN, scene.covered), (HAND, scene.by_hand)):
         choices[head] = np.select([share > 0.25, share > 0.06], [1, UNSURE], 0)
+    choices[LEAD] = np.where(scene.leads & (scene.covered > 0.4), UNSURE, scene.leads)
     return choices
 
 
@@ -46,6 +56,7 @@ def upside_down(scene: Scene) -> Scene:
         [half_turned(part) for part in scene.parts],
         scene.covered[::-1, ::-1],
         scene.by_hand[::-1, ::-1],
+        scene.leads[::-1, ::-1],
     )
 
 
@@ -80,11 +91,11 @@ class Pool:
         self._losses[slots] = losses
 
     def _varied(self, scene: Scene) -> Scene:
-        scene = replace(scene, view=develop(scene.view, self._rng))
+        scene = replace(scene, view=develop(nudge(scene.view, self._rng), self._rng))
         return upside_down(scene) if self._rng.random() < 0.5 else scene
 
     def _camera_scene(self) -> Scene:
         parts = random_parts(self._rng)
         frame = VirtualCamera(self._rng).capture(Board(tuple(parts)))
         clear = np.zeros((ROWS, COLUMNS))
-        return Scene(rectify(frame, CORNERS), parts, clear, clear)
+        return Scene(rectify(frame, CORNERS), parts, clear, clear, clear > 0)

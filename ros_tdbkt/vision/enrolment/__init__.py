@@ -1,0 +1,1 @@
+"""Adapts the detector to one lab's kit and light."""

@@ -1,0 +1,43 @@
+"""The depth cue: what stands above the table and is not a part. It needs no colour at all."""
+
+import cv2
+import numpy as np
+
+from ros_tdbkt.vision.grid import Corners
+from ros_tdbkt.vision.images import Array
+
+_RAISED_MM = 35  # Above a stack of flat parts.
+_TALL_MM = 90  # Above the speaker.
+_ON_PLANE_MM = 10
+_SMALLEST_CELLS = 12
+_PLANE_POINTS = 600
+
+
+def heights_mm(depth_mm: Array, corners: Corners) -> Array:
+    """Above the plane that the base lies on. NaN where there is no reading."""
+    on_base = cv2.fillPoly(np.zeros(depth_mm.shape, np.uint8), [np.array(corners, np.int32)], (1,))
+    rows, columns = np.nonzero((on_base > 0) & (depth_mm > 0))
+    if len(rows) < _SMALLEST_CELLS:
+        return np.full(depth_mm.shape, np.nan, np.float32)
+    some = slice(None, None, 1 + len(rows) // _PLANE_POINTS)
+    terms, depths = np.column_stack([rows, columns, np.ones_like(rows)])[some], depth_mm[rows, columns][some]
+    # A plane's inverse depth is linear in the picture. Dropping what lies above each fit leaves the table.
+    on_table = np.ones(len(depths), bool)
+    for _ in range(8):
+        plane = np.linalg.lstsq(terms[on_table], 1 / depths[on_table], rcond=None)[0]
+        above = 1 / np.maximum(terms @ plane, 1e-6) - depths
+        on_table = above <= max(_ON_PLANE_MM, np.quantile(above, 0.2))
+    down, across = np.ogrid[: len(depth_mm), : depth_mm.shape[1]]
+    table = 1 / np.maximum(plane[0] * down + plane[1] * across + plane[2], 1e-6)
+    return np.where(depth_mm > 0, table - depth_mm, np.nan).astype(np.float32)
+
+
+def intruders(heights: Array) -> Array:
+    """Marks what is taller than any part, or is raised and reaches in over the edge."""
+    count, labels = cv2.connectedComponents((heights > _RAISED_MM).astype(np.uint8))
+    blobs = np.asarray(labels, np.intp)
+    rim = np.ones(heights.shape, bool)
+    rim[1:-1, 1:-1] = False
+    foreign = np.bincount(blobs[rim | (heights > _TALL_MM)], minlength=count) > 1
+    foreign &= np.bincount(blobs.ravel()) >= _SMALLEST_CELLS
+    return np.asarray(foreign[blobs] & (blobs > 0))
