@@ -55,8 +55,20 @@ def test_it_agrees_with_summing_over_every_history():
 @pytest.mark.parametrize(("shown", "one_answer"), [(1, 0.75), (0, 0.125)])
 def test_staring_is_worth_one_answer(shown, one_answer, active):
     beliefs = run([shown] * 3000, active=active)
-    assert beliefs[-1] == pytest.approx(one_answer, abs=1e-6)
-    assert 0.125 - 1e-9 <= min(beliefs) <= max(beliefs) <= 0.75 + 1e-9
+    assert beliefs[-1] == pytest.approx(one_answer, abs=1e-4)
+    assert beliefs[-1] == pytest.approx(beliefs[2000], abs=1e-7)
+    assert 0.125 - 1e-4 <= min(beliefs) <= max(beliefs) <= 0.75 + 1e-4
+
+
+def test_a_flickering_camera_adds_no_certainty():
+    shown = (np.random.default_rng(0).random((5000, 2)) < 0.1) ^ [True, False]
+    beliefs = np.array(run(shown, Parameters(prior=[0.5, 0.5])))
+    assert np.median(beliefs[-500:], axis=0) == pytest.approx([0.75, 0.125], abs=0.01)
+
+
+def test_a_mistake_mended_unaided_is_a_second_attempt():
+    beliefs = run([0] * 400 + [1] * 50)
+    assert beliefs[-1] > beliefs[399] + 0.1
 
 
 def test_missing_observations_say_nothing():

@@ -14,6 +14,7 @@ from ros_tdbkt.tracing.bkt import attempted
 from ros_tdbkt.tracing.tracer import Bools, Floats, Parameters, Step, Tracer
 
 UNTRIED, RIGHT, LIFTED, WRONG, RETRYING = STAGES = range(5)
+LASTING_STEPS = 4  # For which an observation must differ, to count as a change on the board.
 TINY = 1e-300
 
 
@@ -39,7 +40,8 @@ class Filter(Tracer):
         self._chances = np.zeros((len(STAGES), 2, *shape))  # By stage, then not mastered or mastered.
         self._chances[UNTRIED] = 1 - self.prior, self.prior
         self._clock, self._untried = np.zeros(shape), np.ones(shape)
-        self._last_shown, self._last_failed = np.zeros(shape, bool), np.zeros(shape, bool)
+        self._settled, self._last_failed = np.zeros(shape, bool), np.zeros(shape, bool)
+        self._steps_against = np.zeros(shape, int)
         self._started = np.ones(shape, bool)
         if self.parameters.needs:
             self._started[..., [skill for skill, _ in self.parameters.needs]] = False
@@ -90,9 +92,13 @@ class Filter(Tracer):
             self._reattempt(np.where(moved, dynamics.reattempt, 0.0))
 
     def _moved(self, step: Step) -> Bools:
-        """Where a fresh attempt is possible. A board that nobody touches holds none."""
-        changed = np.where(step.shown, self._last_failed, self._last_shown)
-        return step.seen & (changed if step.active is None else changed | step.active)
+        """Where a fresh attempt is possible. An untouched board holds none, even if the camera flickers."""
+        agrees = step.seen & (step.shown == self._settled)
+        self._steps_against = (self._steps_against + step.seen) * ~agrees
+        changed: Bools = self._steps_against == LASTING_STEPS
+        self._settled ^= changed
+        self._steps_against *= ~changed
+        return changed if step.active is None else changed | (step.active & step.seen)
 
     def _reattempt(self, chance: Floats) -> None:
         """The stage is drawn afresh, as it is at every step in the paper's world."""
@@ -110,7 +116,6 @@ class Filter(Tracer):
         right = self._chances[RIGHT] * np.where(step.shown, agrees, disagrees)
         self._chances *= np.where(step.shown, disagrees, agrees)
         self._chances[RIGHT] = right
-        self._last_shown = step.shown | (self._last_shown & ~failed)
         self._last_failed = failed | (self._last_failed & ~step.shown)
         if not self._started.all():
             waiting = np.zeros_like(self._started)

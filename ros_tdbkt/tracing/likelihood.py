@@ -86,18 +86,21 @@ def _side_by_side(tasks: Sequence[Sequence[Observations]], skills: Mapping[str, 
     )
     if unknown := {skill for _, skill in columns} - places.keys():
         raise InputError(f"the sessions use the skill {min(unknown)!r}, which the configuration lacks")
-    times = [step.task_time for step in max(tasks, key=len)]
+    # Steps taken while the camera was down repeat a time, and share its row.
+    own_times = [list(dict.fromkeys(step.task_time for step in task)) for task in tasks]
+    times = max(own_times, key=len)
+    if any(own != times[: len(own)] for own in own_times):
+        raise InputError("the sessions were recorded with different values of step_sec")
+    rows = {time: row for row, time in enumerate(times)}
     shown = np.full((len(times), len(columns)), np.nan)
     finished, helped, active = np.zeros((3, *shown.shape), dtype=bool)
     for session, task in enumerate(tasks):
-        if [step.task_time for step in task] != times[: len(task)]:
-            raise InputError("the sessions were recorded with different values of step_sec")
-        for row, step in enumerate(task):
+        for step in task:
             for skill, value in step.shown.items():
                 if (session, skill) in columns:
-                    cell = row, columns[session, skill]
-                    shown[cell], active[cell] = value, step.active
-                    finished[cell], helped[cell] = skill in step.finished, skill in step.helped
+                    cell = rows[step.task_time], columns[session, skill]
+                    shown[cell], active[cell], finished[cell] = value, step.active, skill in step.finished
+                    helped[cell] |= skill in step.helped
     needs = [
         (column, columns[session, need])
         for (session, skill), column in columns.items()
