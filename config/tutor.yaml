@@ -48,6 +48,7 @@ phrases:
   offer_skip: If you are stuck, press Finish and we will move on.
   press_finish: Take a look at your circuit. If you are happy with it, press Finish.
   cannot_see: I can't see the whole board. Please keep it clear for a moment.
+  unknown_part: There is something on the board that I don't know, so I can't judge it. Please take it off.
   hand_over: Here is the $name. See if you can find a place for it.
   name_part: You need the $name. It is $look.
   wrong_part: You won't need the $name for this task.
@@ -56,6 +57,10 @@ phrases:
     Stop! That is a short circuit, and it can make the battery hot. Take the battery off the board.
   led_unprotected:
     Careful! The LED can get too much current like that. Take the battery off until the LED is protected.
+  find_short:
+    Look for a path from where the battery's plus end goes to its minus end, with only wires and switches on it.
+  protect_led: All of the LED's current has to pass through something that holds it back. Is there a way around?
+  battery_back: That is safe now. You can put the battery back.
   never_works: The $name is not getting the current it needs. Follow the path through it with your finger.
   stays_on: The $name is on when it should be off. Can the current find a way around a switch?
   goes_off: The $name is off when it should be on. Look at what lies in the current's way.

@@ -2,6 +2,7 @@
 <launch>
   <arg name="namespace" default="" description="Keeps this bench's topics apart from another's."/>
   <arg name="config" default="" description="A directory with your own kit, skills, tasks or tutor YAML."/>
+  <arg name="detector_config" default="$(var config)" description="The same, for the detector alone."/>
   <arg name="out" default="sessions" description="Where each participant's directory is made."/>
   <arg name="participant" default="" description="A pseudonym; by default the first unused of p001, p002..."/>
   <arg name="seed" default="0" description="Breaks ties between tasks, and draws the simulated learner."/>
@@ -9,7 +10,7 @@
   <arg name="tracer" default="" description="The tracer; by default the one in tutor.yaml."/>
   <arg name="detect" default="true" description="Read boards from camera/image_raw."/>
   <arg name="local" default="true" description="Keep all ROS traffic on this machine."/>
-  <arg name="corners" description="Pixels of pegs A1, A10, G10 and G1: 'X,Y X,Y X,Y X,Y'."/>
+  <arg name="corners" default="" description="Pixels of pegs A1, A10, G10 and G1; by default bench.yaml's."/>
 
   <set_env if="$(var local)" name="ROS_AUTOMATIC_DISCOVERY_RANGE" value="LOCALHOST"/>
   <set_env if="$(var local)" name="FASTDDS_DEFAULT_PROFILES_FILE" value="$(dirname)/../config/fastdds.xml"/>
@@ -56,6 +57,7 @@
   <node if="$(var detect)" pkg="ros_tdbkt" exec="board_detector" namespace="/$(var namespace)" output="screen"
         on_exit="shutdown">
     <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
+    <param name="config" value="$(var detector_config)" type="str"/>
     <param name="corners" value="$(var corners)" type="str"/>
     <remap from="/clock" to="clock"/>
   </node>

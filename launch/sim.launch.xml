@@ -7,6 +7,8 @@
   <include file="$(dirname)/core.launch.xml">
     <arg name="use_sim_time" value="true"/>
     <arg name="arm" value="simulated"/>
+    <!-- A real bench's calibration and enrolment do not fit the simulated camera. -->
+    <arg name="detector_config" value=""/>
     <arg name="corners" value="120,110 840,110 840,590 120,590"/>
   </include>
 

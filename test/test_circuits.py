@@ -90,6 +90,8 @@ def test_on_path_agrees_with_listing_every_path():
         (f"{MUSIC}; S2 A5 C5", "music music_hold"),
         (f"{MUSIC}; S2 A5 C5; W2 C4 C5", "music"),
         (f"{MUSIC}; S2 A3 C3", "music"),
+        (f"{MUSIC}; S2 C5 E5; W2 E5 D5", "music"),
+        (f"{MUSIC}; M1 C3 E3; W3 E3 E4 E5; W2 E5 D5", "music"),
         (f"{BLINK}; M1 A3 C3", "blink blink_trigger"),
         (f"{BLINK}; M1 A5 C5", "blink"),
         (f"{CHIP}; RP A4 C4; {OUT}; SP A6 C6", "music_light"),
@@ -161,6 +163,7 @@ def test_skills_shown(text, skills, config):
         ("B1 A1 C1; W3 C1 C2 C3; S1 A1 A3; S2 A3 A5; R1 A5 C5; D1 C3 C5", "led_and", "led_direction"),
         (BLINK.replace("B1 A1 C1", "B1 C1 A1"), "blink", "music_power"),
         (MOTOR_OR, "motor_and", "and_gate"),
+        (f"{MUSIC}; S1 A1 C1", "music_switch", ""),
         (f"{MUSIC}; S2 A3 C3", "music_hold", "music_hold"),
     ],
 )

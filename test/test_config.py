@@ -82,6 +82,7 @@ def test_each_task_lists_the_skills_of_its_goal(config):
         ("tasks.yaml", "D1, resistor: true}", "D1}", "tasks.led.goal: .*led unprotected"),
         ("tasks.yaml", "control: switch", "control: xor", "tasks.led_switch.goal.control"),
         ("tasks.yaml", "output: M1}", "output: M1, hold: true}", "tasks.motor.goal: .*music: true"),
+        ("tasks.yaml", "music_hold]", "]", "tasks.music_hold.skills: `hold: true` needs"),
         ("kit.yaml", "ohms: 100}", "ohms: -1}", "R1.ohms"),
         ("tutor.yaml", "tracer: tdbkt", "tracer: magic", "tracing: unknown tracer"),
         ("tutor.yaml", "the $name. See", "the $nam. See", "phrases: hand_over can use only"),
@@ -105,7 +106,8 @@ def test_short_wires_stand_in_for_long_ones(tmp_path):
 
 
 def test_a_labs_settings_change_only_what_they_name(tmp_path, config):
-    (tmp_path / "Tutor.yml").write_bytes(b"\xef\xbb\xbfflow:\r\n  tasks: '4'\r\npacing:\r\n")
+    (tmp_path / "Tutor.yml").write_bytes(b"\xef\xbb\xbfflow:\r\n  tasks: '4'\r\npacing:\r\nvoice:\r\n  name:")
+    (tmp_path / "kit.yaml").write_text("# Nothing yet")
     assert load_config(tmp_path) == config.changed("flow", tasks=4)
 
 

@@ -6,15 +6,19 @@ import subprocess
 import sys
 import time
 import uuid
+from array import array
 from contextlib import suppress
 
 import cv2
+import numpy as np
 import psutil
 import pytest
 import rclpy
 from boards import LED_BARE, LED_REVERSED, board
+from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.executors import SingleThreadedExecutor
+from sensor_msgs.msg import CompressedImage
 from std_msgs.msg import Empty, Header
 
 from ros_tdbkt import msg
@@ -31,10 +35,12 @@ from ros_tdbkt.events.types import (
     TaskGiven,
     Withdrawn,
 )
-from ros_tdbkt.nodes.base import LATCHED, QUEUED, RECENT
+from ros_tdbkt.nodes.base import LATCHED, NEWEST_FRAME, QUEUED, RECENT
 from ros_tdbkt.nodes.convert import board_to_ros
+from ros_tdbkt.nodes.images import image_to_ros
 from ros_tdbkt.sim.session import seeded_learner, simulate
 from ros_tdbkt.tracing.estimator import Estimator
+from ros_tdbkt.vision.camera import VirtualCamera
 
 TIMEOUT_SEC = 240
 HAND_OVER_SEED = 8
@@ -187,11 +193,6 @@ def test_killed_nodes_come_back_with_the_same_beliefs(start, config, namespace):
     assert [step.beliefs for step in run.events(Beliefs)] == traced_again(run.events(), config)
 
 
-def test_bad_input_ends_the_launch_with_one_message(start, namespace):
-    run = start("launch", "lab", "camera:=absent.jpg", PHOTO_CORNERS, f"namespace:={namespace}")
-    assert run.finish(status=2).count("absent.jpg: no such file") == 1
-
-
 def test_a_bench_warns_goes_stale_and_resumes_after_a_crash(start, probe, namespace, config):
     arguments = (
         "launch",
@@ -203,7 +204,7 @@ def test_a_bench_warns_goes_stale_and_resumes_after_a_crash(start, probe, namesp
     )
     run = start(*arguments, PHOTO_CORNERS)
     boards, shown = probe.create_publisher(msg.Board, "board", QUEUED), [board("")]
-    camera = probe.create_timer(0.1, lambda: boards.publish(board_to_ros(shown[-1], False, (), Header())))
+    camera = probe.create_timer(0.1, lambda: boards.publish(board_to_ros(shown[-1], False, Header())))
     finish = probe.create_publisher(Empty, "tablet/finish", QUEUED)
     captions, tasks = (
         listen(probe, msg.Utterance, "captions", RECENT),
@@ -236,7 +237,7 @@ def test_a_bench_warns_goes_stale_and_resumes_after_a_crash(start, probe, namesp
 
 def test_a_real_photo_is_traced(start, tdbkt, namespace, reference_data):
     photo = reference_data / "boards" / "black_base.jpg"
-    run = start("launch", "lab", f"camera:={photo}", PHOTO_CORNERS, "audio:=false", f"namespace:={namespace}")
+    run = start("launch", "lab", f"camera:={photo}", "audio:=false", f"namespace:={namespace}")
     run.until(lambda: run.events(Beliefs))
     tdbkt("finish", "--namespace", namespace)
     run.until(lambda: any(help.kind == "feedback" for help in run.events(Help)))
@@ -262,3 +263,44 @@ def test_a_part_placed_during_a_real_video_earns_credit(start, namespace, refere
     )
     run.until(lambda: any(step.beliefs["led"] > 0.55 for step in run.events(Beliefs)))
     assert run.events(Observations)[0].shown["led"] is False
+
+
+@pytest.mark.parametrize("compressed", [False, True])
+def test_a_drivers_images_are_read_and_a_frozen_driver_stops_the_clock(
+    compressed, start, probe, namespace, tmp_path
+):
+    (tmp_path / "bench.yaml").write_text(f"camera: {{compressed: {compressed}}}")
+    run = start("launch", "lab", "config:=.", "audio:=false", f"namespace:={namespace}")
+    frame = VirtualCamera(np.random.default_rng(0)).capture(board(LED_REVERSED))
+    if compressed:
+        image = CompressedImage(format="jpeg", data=array("B", cv2.imencode(".jpg", frame)[1].tobytes()))
+    else:
+        image = image_to_ros(np.ascontiguousarray(frame[..., ::-1]), Time())
+        image.encoding = "rgb8"
+    publisher = probe.create_publisher(
+        type(image), "camera/image_raw" + "/compressed" * compressed, NEWEST_FRAME
+    )
+    stamping = probe.create_timer(
+        0.1, lambda: setattr(image.header, "stamp", probe.get_clock().now().to_msg())
+    )
+    probe.create_timer(0.1, lambda: publisher.publish(image))
+    boards = listen(probe, msg.Board, "board", QUEUED)
+    run.until(lambda: run.events(Beliefs) and boards, probe.spin)
+    assert run.events(BoardSeen)[-1].board == board(LED_REVERSED).canonical()
+    assert all(0.5 < part.confidence <= 1 for part in boards[-1].parts)
+    stamping.cancel()
+    run.until(
+        lambda: (
+            len({step.task_time for step in run.events(Observations)}) + 2 < len(run.events(Observations))
+        ),
+        probe.spin,
+    )
+    assert run.events(BoardSeen)[-1].stale
+    stamping.reset()
+    run.until(lambda: not run.events(BoardSeen)[-1].stale, probe.spin)
+
+
+def test_a_mistyped_camera_leaves_the_participant_free(start, namespace):
+    run = start("launch", "lab", "camera:=kinnect", "participant:=kim", f"namespace:={namespace}")
+    assert "a camera is kinect, webcam" in run.finish(status=2)
+    assert run.events() == []

@@ -3,7 +3,7 @@
 import itertools
 
 import pytest
-from boards import BACK, CHIP, LED, LED_BARE, LED_REVERSED, LED_SWITCH, MUSIC, SHORT, board
+from boards import BACK, CHIP, LED, LED_BARE, LED_REVERSED, LED_SWITCH, MOTOR, MUSIC, SHORT, board
 
 from ros_tdbkt.events.tracing import Observations
 from ros_tdbkt.events.types import BoardSeen, Finish, Help, Outcome, TaskEnded, Withdrawn
@@ -157,10 +157,69 @@ def test_what_was_there_at_the_start_counts_only_once_redone(config):
     bench.wait(1)
     bench.show("D1 B1 B3")
     assert bench.shown("led") is None
-    bench.show("")
+    bench.show("W2 A1 A2")
     assert bench.shown("led") is None
     bench.show("D1 A1 A3")
     assert bench.shown("led") is True
+
+
+def test_a_cleared_board_is_a_fresh_start(config):
+    bench = Bench(config, "led_switch", start=LED)
+    bench.show("")
+    bench.wait(1)
+    bench.show(LED_REVERSED)
+    assert (bench.shown("led"), bench.shown("led_direction")) == (True, False)
+
+
+def test_taking_the_battery_off_as_told_is_not_blamed(config):
+    bench = Bench(config, "motor_switch")
+    bench.show(MOTOR)
+    bench.wait(1)
+    for text in (f"{MOTOR}; S1 A1 C1", f"{MOTOR}; S1 A1 C1".replace("B1 A1 C1; ", "")):
+        bench.show(text)
+        assert bench.shown("closed_circuit") is None
+    assert "only wires and switches" in bench.wait_for("feedback").text
+    assert not {"question", "warning"} & set(kinds(bench.wait(200)))
+    bench.show(f"{BACK}; S1 A1 A3; W3 A3 A4 A5; M1 A5 C5".replace("B1 A1 C1; ", ""))
+    assert "battery back" in bench.wait_for("reminder").text
+    assert not of(TaskEnded, bench.press())
+
+
+def test_warnings_do_not_pile_up_or_outlast_the_hazard(config):
+    bench = Bench(config)
+    for _ in range(8):
+        bench.show(SHORT)
+        bench.show("B1 A1 C1", hand=True)
+        bench.wait(1)
+    (warning,) = [help for help in of(Help, bench.log) if help.kind == "warning"]
+    assert [event.help for event in of(Withdrawn, bench.show(LED))] == [warning.id]
+
+
+def test_an_unknown_part_is_mentioned_instead_of_judged(config):
+    bench = Bench(config)
+    bench.show(LED, unknown=("E5",))
+    assert bench.shown("led") is None
+    assert ["don't know" in help.text for help in of(Help, bench.wait(10) + bench.press())] == [True, True]
+    assert not of(TaskEnded, bench.log)
+
+
+def test_the_task_clock_stands_still_with_the_camera(config):
+    bench = Bench(config)
+    bench.wait(10)
+    bench.show("", stale=True)
+    assert not of(TaskEnded, bench.wait(700))
+    bench.show("")
+    assert of(Observations, bench.wait(1))[0].task_time == 10
+
+
+def test_solving_the_task_withdraws_the_offer_to_skip(config):
+    bench = Bench(config, "led_switch")
+    bench.show(f"{LED_SWITCH}; W3 A1 A2 A3")
+    bench.wait_for("offer_skip")
+    bench.show(LED_SWITCH)
+    bench.wait(1)
+    bench.show(LED_SWITCH, hand=True)
+    assert not of(TaskEnded, bench.press(then_wait=8))
 
 
 def test_a_skill_whose_needs_are_not_shown_is_missing_either_way(config):
@@ -236,7 +295,8 @@ def test_a_double_tap_does_not_reach_the_next_task(config):
     bench.show(LED)
     bench.press(then_wait=1)
     bench.session.begin(bench.time, "motor", 5)
-    assert not of(Finish, bench.session.press(bench.time + 0.2))[0].accepted
+    presses = [bench.session.press(bench.time + delay) for delay in (0.2, 4, 60)]
+    assert [of(Finish, events)[0].accepted for events in presses] == [False, False, True]
 
 
 @pytest.mark.parametrize(
@@ -246,8 +306,10 @@ def test_a_stuck_learner_always_gets_out(text, view, config):
     bench = Bench(config)
     bench.show(text, **view)
     assert [len(of(TaskEnded, bench.press(then_wait=10))) for _ in range(3)] == [0, 0, 1]
+
+
+def test_the_tutor_moves_on_at_the_time_limit(config):
     bench = Bench(config)
-    bench.show(text, **view)
     assert "limit" in of(TaskEnded, bench.wait(610))[0].reason
 
 

@@ -105,6 +105,17 @@ def test_a_log_is_never_overwritten_or_shared(short, events, tmp_path):
         log_path(tmp_path, "../elsewhere")
 
 
+def test_a_session_that_was_stopped_can_be_resumed(short, events, tmp_path):
+    steps = [index for index, event in enumerate(events) if isinstance(event, Beliefs)]
+    path = written(log_path(tmp_path), short, events[: steps[5] + 1])
+    session, log, _ = open_session(path, short, 4, NOW)
+    log.write(session.stop(7, "stopped from outside"))
+    log.close()
+    session, log, _ = open_session(path, short, 4, NOW)
+    log.close()
+    assert session.step_is_due(8)
+
+
 def test_a_damaged_or_newer_log_is_refused_by_line(short, events, tmp_path):
     path = written(log_path(tmp_path), short, events[:5])
     text = path.read_text()

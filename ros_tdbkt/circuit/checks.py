@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import product
 
-from ros_tdbkt.circuit.behaviour import BATTERIES, NEGLIGIBLE_AMPS, OUTPUTS, Circuit, Pins
+from ros_tdbkt.circuit.behaviour import BATTERIES, NEGLIGIBLE_AMPS, OUTPUTS, Circuit
 from ros_tdbkt.circuit.board import SNAPS
 from ros_tdbkt.circuit.goal import Control, wanted_on
 from ros_tdbkt.circuit.netlist import Edge, on_path, reachable
@@ -41,16 +41,14 @@ def led_direction(circuit: Circuit) -> bool | None:
     return False if any(amps > NEGLIGIBLE_AMPS for amps in turned) else None
 
 
-def music_power(circuit: Circuit) -> bool | None:
-    if any(state.powered for state in circuit.states):
-        return True
-    return None if circuit.shorted else False
+def music_power(circuit: Circuit) -> bool:
+    return any(state.powered for state in circuit.states)
 
 
 def music_output(circuit: Circuit) -> bool:
     net = circuit.nets(frozenset(circuit.switches))
     for pins in circuit.pins(net):
-        loads = _above_minus(_edges(circuit, net, *LOADS), pins)
+        loads = _avoiding(_edges(circuit, net, *LOADS), pins.minus)
         outputs = [loads[index] for index in circuit.find(*OUTPUTS) if index in loads]
         if any(on_path(list(loads.values()), output, pins.plus, pins.out) for output in outputs):
             return True
@@ -63,7 +61,7 @@ def feeds(kind: str, pin: str, circuit: Circuit) -> bool:
         net = circuit.nets(frozenset(circuit.switches) - {feeder})
         for pins in circuit.pins(net):
             edges = _edges(circuit, net, *LOADS) | {feeder: _edges(circuit, net, kind)[feeder]}
-            edges = _above_minus(edges, pins)
+            edges = _avoiding(edges, pins.minus, pins.out)
             others = [edge for index, edge in edges.items() if index != feeder]
             plus_side = {pins.plus, *(plus for plus, _ in _edges(circuit, net, *BATTERIES).values())}
             start = getattr(pins, pin)
@@ -105,6 +103,6 @@ def _edges(circuit: Circuit, net: dict[str, str], *kinds: str) -> dict[int, Edge
     return {index: (net[first], net[second]) for index, (first, second) in pegs.items()}
 
 
-def _above_minus(edges: dict[int, Edge], pins: Pins) -> dict[int, Edge]:
-    """A path that passes through the `-` side does not come from `+`."""
-    return {index: edge for index, edge in edges.items() if pins.minus not in edge}
+def _avoiding(edges: dict[int, Edge], *nets: str) -> dict[int, Edge]:
+    """A path through `-`, or through OUT which the tune pulls down, does not come from `+`."""
+    return {index: edge for index, edge in edges.items() if set(nets).isdisjoint(edge)}

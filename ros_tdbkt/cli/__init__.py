@@ -1,5 +1,6 @@
 """The `tdbkt` command. Each command imports what it needs when it runs, so that start-up stays quick."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -12,6 +13,8 @@ COMMANDS = (
     "demo",
     "launch",
     "finish",
+    "calibrate",
+    "enroll",
     "detect",
     "check",
     "trace",
@@ -43,6 +46,8 @@ def build_app() -> typer.Typer:
 def main() -> None:
     # The arrays are small, and starting BLAS's threads takes longer than most commands do.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         build_app()(prog_name="tdbkt")
     except InputError as error:

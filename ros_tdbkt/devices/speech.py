@@ -80,7 +80,7 @@ class Speaker:
             line.on_start()
             try:
                 trouble = self._play(self._voice.wav(line.text), line)
-            except VoiceError as error:
+            except (VoiceError, OSError) as error:
                 trouble = str(error)
             with self._changed:
                 # A line that was cut in on stays queued, and is said again from its start.

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import select
 import subprocess
 import sys
@@ -22,9 +23,10 @@ class Voice:
         self._worker: subprocess.Popen[str] | None = None
 
     def wav(self, text: str) -> Path:
-        path = self._cache / f"{hashlib.sha256(text.encode()).hexdigest()}.wav"
+        path = self._cache / f"{hashlib.sha256(repr([text, *self._command[-2:]]).encode()).hexdigest()}.wav"
         if not path.exists():
-            self._synthesise(text, draft := path.with_suffix(".part"))
+            self._cache.mkdir(parents=True, exist_ok=True)
+            self._synthesise(text, draft := path.with_suffix(f".{os.getpid()}"))
             draft.rename(path)
         return path
 

@@ -36,6 +36,7 @@ class BoardSeen(Timed, frozen=True, kw_only=True, tag="board"):
     parts: tuple[Part, ...]
     hand: bool = False
     hidden: tuple[str, ...] = ()
+    unknown: tuple[str, ...] = ()  # Pegs with something on them that is not in the kit.
     stale: bool = False  # The camera has stopped.
 
     @property
@@ -44,7 +45,7 @@ class BoardSeen(Timed, frozen=True, kw_only=True, tag="board"):
 
     @property
     def clear(self) -> bool:
-        return not (self.hand or self.hidden or self.stale)
+        return not (self.hand or self.hidden or self.unknown or self.stale)
 
 
 class Help(Timed, frozen=True, kw_only=True, tag="help"):
@@ -86,6 +87,7 @@ class Resumed(Timed, frozen=True, kw_only=True, tag="resume"):
 
 
 class End(Timed, frozen=True, kw_only=True, tag="end"):
+    complete: bool  # If not, the session can be resumed.
     reason: str
 
 

@@ -120,14 +120,18 @@ def _run(parent: Element, scope: _Scope) -> Iterator[NodeProcess]:
                 yield _node(element, scope)
 
 
+def namespace_arguments(namespace: str) -> list[str]:
+    if not re.fullmatch(r"(/[A-Za-z_]\w*)+|/", absolute := f"/{namespace.strip('/')}", re.ASCII):
+        raise InputError(f"namespace {namespace!r} must be letters, digits and `_`, and start with a letter")
+    return ["-r", f"__ns:={absolute}"]
+
+
 def _node(element: Element, scope: _Scope) -> NodeProcess:
     arguments = ["--ros-args"]
     if name := scope.get(element, "name"):
         arguments += ["-r", f"__node:={name}"]
     if namespace := scope.get(element, "namespace").strip("/"):
-        if not re.fullmatch(r"[A-Za-z_]\w*(/[A-Za-z_]\w*)*", namespace, re.ASCII):
-            raise InputError(f"{scope.file}: namespace {namespace!r} must be letters, digits and `_`")
-        arguments += ["-r", f"__ns:=/{namespace}"]
+        arguments += namespace_arguments(namespace)
     for child in element:
         if child.tag == "remap":
             arguments += ["-r", f"{scope.get(child, 'from')}:={scope.get(child, 'to')}"]

@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.files import PACKAGE, SHARE
+from ros_tdbkt.files import CACHE, PACKAGE, SHARE
 
 BUILD_INPUTS = ("CMakeLists.txt", "package.xml", "msg/*", "srv/*", "action/*")
 
@@ -44,9 +44,8 @@ def _built_interfaces(env: dict[str, str], ros: str) -> Path:
     digest = hashlib.sha256(f"{sys.version} {ros} {Path(ros).stat().st_mtime_ns}".encode())
     for path in (path for pattern in BUILD_INPUTS for path in sorted(SHARE.glob(pattern))):
         digest.update(path.name.encode() + path.read_bytes())
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ros_tdbkt"
-    prefix = cache / digest.hexdigest()[:16]
-    cache.mkdir(parents=True, exist_ok=True)
+    prefix = CACHE / digest.hexdigest()[:16]
+    CACHE.mkdir(parents=True, exist_ok=True)
     with prefix.with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (prefix / "complete").exists():

@@ -1,50 +1,93 @@
 """Reads the board from camera images.
 
-Subscribes to `camera/image_raw`. Publishes `board`, once for each frame that it reads.
+Subscribes to `camera/image_raw` (or its `/compressed`), `camera/depth` and `arm_out`. Publishes `board`,
+once for each frame that it reads.
 """
 
 import time
 
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CompressedImage, Image
+from std_msgs.msg import Bool
 
 from ros_tdbkt import msg
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.nodes import convert
-from ros_tdbkt.nodes.base import NEWEST_FRAME, QUEUED, BenchNode
-from ros_tdbkt.vision.detector import Detector
-from ros_tdbkt.vision.grid import parse_corners
-from ros_tdbkt.vision.tracker import Tracker
+from ros_tdbkt.nodes import convert, images
+from ros_tdbkt.nodes.base import LATCHED, NEWEST_FRAME, QUEUED, BenchNode
+from ros_tdbkt.tutor.config import config_files, load_bench
+from ros_tdbkt.vision.enrolment.store import load_correction
+from ros_tdbkt.vision.grid import parse_corners, parse_spot, parse_strip
+from ros_tdbkt.vision.images import Array, decode_image, reuse_frame_memory
+from ros_tdbkt.vision.watcher import Watcher
 
-SILENT_SEC = 10.0
+SILENT_SEC = 5.0
+DEPTH_LAG_SEC = 0.2
 
 
 class BoardDetector(BenchNode):
     def set_up(self) -> None:
-        corners = self.parameter("corners", "", "Pixels of pegs A1, A10, G10 and G1: 'X,Y X,Y X,Y X,Y'.")
-        self._detector, self._tracker = Detector(parse_corners(corners)), Tracker()
+        reuse_frame_memory()
+        directory = self.config_directory()
+        bench = load_bench(config_files(directory))
+        corners = self.parameter("corners", "", "Pixels of pegs A1, A10, G10 and G1; if empty, bench.yaml's.")
+        corners, view = corners or bench.view.corners, bench.view
+        grid = parse_corners(corners) if corners else None
+        self._watcher = Watcher(
+            grid, parse_strip(view.strip), parse_spot(view.spot), load_correction(directory), view.size
+        )
         self._latest: msg.Board | None = None
-        self._frame_at = time.monotonic()
-        self._fault = ""
+        self._depth: Array | None = None
+        self._depth_ns, self._depth_fault = 0, ""
+        self._arm_out, self._fault, self._frame_at = False, "", time.monotonic()
         self._boards = self.create_publisher(msg.Board, "board", QUEUED)
-        self.create_subscription(Image, "camera/image_raw", self._on_image, NEWEST_FRAME)
+        kind, suffix = (CompressedImage, "/compressed") if bench.camera.compressed else (Image, "")
+        self._images = self.create_subscription(
+            kind, f"camera/image_raw{suffix}", self._on_image, NEWEST_FRAME
+        )
+        self.create_subscription(Image, "camera/depth", self._on_depth, NEWEST_FRAME)
+        self.create_subscription(Bool, "arm_out", self._on_arm, LATCHED)
 
     def trouble(self) -> str:
         silent = time.monotonic() - self._frame_at > SILENT_SEC
-        return "no images are arriving on camera/image_raw" if silent else self._fault
+        return (
+            f"no new images are arriving on {self._images.topic_name}"
+            if silent
+            else self._fault or self._depth_fault
+        )
 
-    def _on_image(self, image: Image) -> None:
-        self._frame_at = time.monotonic()
+    def _on_depth(self, depth: Image) -> None:
+        try:
+            self._depth, self._depth_ns, self._depth_fault = images.depth_from_ros(depth), self.now_ns(), ""
+        except InputError as error:
+            self._depth_fault = str(error)
+
+    def _on_arm(self, out: Bool) -> None:
+        self._arm_out = out.data
+
+    def _on_image(self, image: Image | CompressedImage) -> None:
         stamp_ns = convert.stamp_from_ros(image.header.stamp)
         # A frame sent twice is still one look at the board. A driver that sets no stamps sends no repeats.
         if not (stamp_ns and self._latest and self._latest.header.stamp == image.header.stamp):
+            self._frame_at = time.monotonic()
             try:
-                reading = self._detector.read(convert.image_from_ros(image))
+                colour = self._colour(image)
+                if colour is None:
+                    return
+                time_sec = (stamp_ns or self.now_ns()) / convert.NS
+                depth = self._depth if self.now_ns() - self._depth_ns < DEPTH_LAG_SEC * convert.NS else None
+                sight = self._watcher.watch(colour, time_sec, depth, self._arm_out)
             except InputError as error:
                 if self._latest is None:
                     raise  # The camera or the corners are set up wrongly.
                 self._fault = str(error)
                 return
-            reading = self._tracker.update(reading, (stamp_ns or self.now_ns()) / convert.NS)
-            self._latest = convert.board_to_ros(reading.board, reading.hand, reading.hidden, image.header)
-            self._fault = ""
+            self._latest, self._fault = convert.sight_to_ros(sight, image.header), sight.trouble
         self._boards.publish(self._latest)
+
+    def _colour(self, image: Image | CompressedImage) -> Array | None:
+        if isinstance(image, Image):
+            return images.colour_from_ros(image)
+        try:
+            return decode_image(image.data.tobytes(), "a compressed frame")
+        except InputError as error:
+            self._fault = str(error)  # Cameras do send the odd broken JPEG, even as their first.
+            return None

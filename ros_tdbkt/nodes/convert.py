@@ -1,11 +1,8 @@
 """Paired conversions between the library's types and ROS messages."""
 
-from array import array
+from typing import TYPE_CHECKING
 
-import numpy as np
 from builtin_interfaces.msg import Time
-from numpy.typing import NDArray
-from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
 from ros_tdbkt import msg
@@ -14,15 +11,10 @@ from ros_tdbkt.errors import InputError
 from ros_tdbkt.events.tracing import Beliefs, Observations
 from ros_tdbkt.events.types import BoardSeen, Help
 
-NS = 1_000_000_000
+if TYPE_CHECKING:
+    from ros_tdbkt.vision.watcher import Sight
 
-# Bytes a pixel, and where blue, green and red are among them.
-ENCODINGS = {
-    "bgr8": (3, slice(3)),
-    "bgra8": (4, slice(3)),
-    "rgb8": (3, slice(2, None, -1)),
-    "rgba8": (4, slice(2, None, -1)),
-}
+NS = 1_000_000_000
 
 
 def stamp_to_ros(ns: int) -> Time:
@@ -33,31 +25,29 @@ def stamp_from_ros(stamp: Time) -> int:
     return int(stamp.sec * NS + stamp.nanosec)
 
 
-def image_to_ros(bgr: NDArray[np.uint8], stamp: Time) -> Image:
-    height, width = bgr.shape[:2]
-    header = Header(stamp=stamp, frame_id="camera")
-    data = array("B", bgr.tobytes())
-    return Image(header=header, height=height, width=width, encoding="bgr8", step=3 * width, data=data)
+def board_to_ros(board: Board, hand: bool, header: Header) -> msg.Board:
+    return msg.Board(
+        header=header, parts=[msg.Part(part=p.part, pegs=p.pegs) for p in board.parts], hand=hand
+    )
 
 
-def image_from_ros(image: Image) -> NDArray[np.uint8]:
-    if image.encoding not in ENCODINGS:
-        raise InputError(f"images are {image.encoding!r}, but must be one of {', '.join(ENCODINGS)}")
-    depth, channels = ENCODINGS[image.encoding]
-    if not image.data or len(image.data) != image.height * image.step or image.step < image.width * depth:
-        raise InputError("an image's data do not match its size")
-    rows = np.frombuffer(image.data, np.uint8).reshape(image.height, image.step)[:, : image.width * depth]
-    return np.ascontiguousarray(rows.reshape(image.height, image.width, depth)[..., channels])
-
-
-def board_to_ros(board: Board, hand: bool, hidden: tuple[str, ...], header: Header) -> msg.Board:
-    parts = [msg.Part(part=part.part, pegs=part.pegs) for part in board.parts]
-    return msg.Board(header=header, parts=parts, hand=hand, hidden=hidden)
+def sight_to_ros(sight: "Sight", header: Header) -> msg.Board:
+    board = board_to_ros(sight.reading.board, sight.reading.hand, header)
+    board.hidden, board.unknown, board.spot_clear = (
+        sight.reading.hidden,
+        sight.reading.unknown,
+        sight.spot_clear,
+    )
+    for part, confidence in zip(board.parts, sight.reading.confidence, strict=True):
+        part.confidence = confidence
+    return board
 
 
 def board_from_ros(board: msg.Board, time: float) -> BoardSeen:
     parts = checked(Part(part.part, tuple(part.pegs)) for part in board.parts).parts
-    return BoardSeen(time=time, parts=parts, hand=board.hand, hidden=tuple(board.hidden))
+    return BoardSeen(
+        time=time, parts=parts, hand=board.hand, hidden=tuple(board.hidden), unknown=tuple(board.unknown)
+    )
 
 
 def observations_to_ros(seen: Observations, session: str) -> msg.Observations:

@@ -1,26 +1,26 @@
 """The robot's voice and arm.
 
-Serves the actions `speak` and `hand_over`. Publishes `captions` as each utterance starts, and `handed_over`.
+Serves the actions `speak` and `hand_over`. Publishes `captions` as each utterance starts, `handed_over`,
+and `arm_out` (latched) while the arm may be in the camera's view.
 """
 
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.action.server import ServerGoalHandle
 from rclpy.task import Future
-from std_msgs.msg import String
+from std_msgs.msg import Bool, String
 
 from ros_tdbkt.action import HandOver, Speak
 from ros_tdbkt.devices.arm import ArmError, SimulatedArm
 from ros_tdbkt.devices.speech import Line, Speaker, installed_players
 from ros_tdbkt.devices.voice import Voice, VoiceError
 from ros_tdbkt.errors import InputError
+from ros_tdbkt.files import CACHE
 from ros_tdbkt.msg import Utterance
-from ros_tdbkt.nodes.base import QUEUED, RECENT, BenchNode
+from ros_tdbkt.nodes.base import LATCHED, QUEUED, RECENT, BenchNode
 from ros_tdbkt.nodes.convert import NS
 from ros_tdbkt.tutor.config import load_config
 
@@ -36,9 +36,8 @@ class Robot(BenchNode):
             raise InputError(f"arm must be simulated or none, not {arm!r}")
         self._arm = SimulatedArm(config.kit) if arm == "simulated" else None
 
-        self._sounds = TemporaryDirectory(prefix="ros_tdbkt_speech_")
-        voice = Voice(config.tutor.voice.name, config.tutor.voice.words_per_minute, Path(self._sounds.name))
-        with suppress(VoiceError):  # Reported when there is something to say.
+        voice = Voice(config.tutor.voice.name, config.tutor.voice.words_per_minute, CACHE / "speech")
+        with suppress(VoiceError, OSError):  # Reported when there is something to say.
             for hazard in ("short_circuit", "led_unprotected"):
                 voice.wav(config.phrase(hazard))  # So that a warning starts at once.
         self._speaker = Speaker(voice, installed_players() if audio else None)
@@ -47,6 +46,8 @@ class Robot(BenchNode):
         self._poller = self.every(POLL_SEC, self._poll)
         self._captions = self.create_publisher(Utterance, "captions", RECENT)
         self._handed_over = self.create_publisher(String, "handed_over", QUEUED)
+        self._arm_out = self.create_publisher(Bool, "arm_out", LATCHED)
+        self._arm_out.publish(Bool(data=False))
         self._servers = [
             ActionServer(self, kind, name, execute, cancel_callback=lambda _: CancelResponse.ACCEPT)
             for kind, name, execute in (
@@ -60,7 +61,6 @@ class Robot(BenchNode):
 
     def close(self) -> None:
         self._speaker.close()
-        self._sounds.cleanup()
         for server in self._servers:
             server.destroy()
         super().close()
@@ -87,8 +87,10 @@ class Robot(BenchNode):
         except ArmError as error:
             goal.abort()
             return HandOver.Result(detail=str(error))
+        self._arm_out.publish(Bool(data=True))
         await self._until(lambda: arm.has_arrived(self.now_ns() / NS) or goal.is_cancel_requested)
         arm.go_home()
+        self._arm_out.publish(Bool(data=False))
         if goal.is_cancel_requested:
             goal.canceled()
             return HandOver.Result()

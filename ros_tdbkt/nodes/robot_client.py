@@ -16,7 +16,7 @@ from ros_tdbkt.msg import Utterance
 Action = Literal["speak", "hand_over"]
 Result = Literal["done", "cancelled", "failed"]
 
-DEADLINE_SEC = 90.0
+ACCEPT_SEC, DEADLINE_SEC = 5.0, 60.0  # A killed robot stays in the graph for a while.
 RESULTS: dict[int, Result] = {GoalStatus.STATUS_SUCCEEDED: "done", GoalStatus.STATUS_CANCELED: "cancelled"}
 
 
@@ -63,7 +63,7 @@ class RobotClient:
         for goal in list(self._goals):
             if not self._clients[goal.action].server_is_ready():
                 self._end(goal, "failed", "the robot is not running")
-            elif time.monotonic() - goal.sent_at > DEADLINE_SEC:
+            elif time.monotonic() - goal.sent_at > (DEADLINE_SEC if goal.handle else ACCEPT_SEC):
                 self.cancel(goal.help)
                 self._end(goal, "failed", "the robot did not answer")
 

@@ -17,7 +17,7 @@ from std_msgs.msg import Empty, Header, String
 
 from ros_tdbkt import msg
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.nodes import convert
+from ros_tdbkt.nodes import convert, images
 from ros_tdbkt.nodes.base import LATCHED, NEWEST_FRAME, QUEUED, RECENT, BenchNode
 from ros_tdbkt.sim.session import FRAME_SEC, seeded_learner
 from ros_tdbkt.tutor.config import load_config
@@ -64,9 +64,9 @@ class SimulatedUser(BenchNode):
         pressed = self._learner.act(now)
         board, hand_at = self._learner.board, self._learner.hand_at
         if self._camera:
-            view = convert.image_to_ros(self._camera.capture(board, hand_at), stamp)
+            view = images.image_to_ros(self._camera.capture(board, hand_at), stamp)
         else:
-            view = convert.board_to_ros(board, hand_at is not None, (), Header(stamp=stamp))
+            view = convert.board_to_ros(board, hand_at is not None, Header(stamp=stamp))
         self._send(lambda: self._views.publish(view), lambda: self._state.board_stamp == stamp)
         if pressed:
             presses = self._state.presses

@@ -4,8 +4,11 @@ Subscribes to `board`, `beliefs` and `tablet/finish`. Publishes `observations`, 
 Serves `history`. Calls `select_task`, `speak` and `hand_over`.
 """
 
+import os
+import sys
 import time
 import uuid
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -69,9 +72,9 @@ class Tutor(BenchNode):
         self.every(RETRY_SEC, self._retry)
 
     def run(self) -> None:
-        print(f"Recording to {self._path}", flush=True)
+        _show([f"Recording to {self._path}"])
         self.spin_until(lambda: self._session.ended and not self._robot.speaking)
-        if not self._session.ended:
+        if self._running and not self._session.ended:
             self._commit(self._session.stop(self._now(), "stopped from outside"))
 
     def close(self) -> None:
@@ -136,6 +139,9 @@ class Tutor(BenchNode):
         except InputError as error:
             self._fault = f"a board was refused: {error}"
             return
+        stamp = board.header.stamp
+        if self._board and stamp == self._board.header.stamp != Time():
+            return  # The same frame again, so the camera may be frozen.
         self._board, self._board_ns, self._fault = board, self.now_ns(), ""
         if self._running:
             self._commit(self._session.see(seen))
@@ -219,8 +225,7 @@ class Tutor(BenchNode):
             self._log.write(events)
             for event in events:
                 self._act(event)
-            for line in self._account.tell(events):
-                print(line, flush=True)
+            _show(self._account.tell(events))
 
     def _act(self, event: Event) -> None:
         match event:
@@ -259,3 +264,9 @@ class Tutor(BenchNode):
                 speaking=self._robot.speaking,
             )
         )
+
+
+def _show(lines: list[str]) -> None:
+    """A closed terminal or pipe must not end a session."""
+    with suppress(OSError):
+        os.write(sys.stdout.fileno(), "".join(f"{line}\n" for line in lines).encode())

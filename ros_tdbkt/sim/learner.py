@@ -114,7 +114,8 @@ class Learner:
             self._failing = {skill for skill in sorted(failing) if not self._tries(skill)}
         elif help.kind in ("wrong_part", "warning"):
             self._stopgaps = dict.fromkeys(self._stopgaps, Stopgap.GAP)
-        self._warned = help.kind == "warning" or (self._warned and self._failing == failing)
+        mended = self._failing != failing or help.part == "B1"
+        self._warned = help.kind == "warning" or (self._warned and not mended)
         self._rethink()
 
     def _rethink(self) -> None:

@@ -14,6 +14,7 @@ class Attempt:
     evidence: Evidence
     coach: Coach
     steps: int = 0
+    unheard_until: float = 0  # Until then, or a move, a press is meant for the last task.
     pressed_at: float | None = None  # A press that is waiting for a clear view.
     judging: bool = False  # The last observations answer a press, or the time limit.
     observed: Verdict | None = None  # What they were taken from.

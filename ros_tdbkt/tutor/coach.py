@@ -55,8 +55,8 @@ class Coach:
             self._fresh = [
                 skill for skill in verdict.achieved if skill not in self._leftover | self._ever_shown
             ]
-        if self._fresh:
-            self._ever_shown.update(self._fresh)
+        self._ever_shown.update(self._fresh)
+        if self._fresh or verdict.solved:
             self.may_skip = False
         useful = {*WIRES, *BATTERIES, *self._task.goal.parts, *self._task.optional}
         due = time + (self._pacing.tidy_sec if first else self._pacing.wrong_part_sec)
@@ -70,8 +70,10 @@ class Coach:
         if praise := self._praise(quiet_sec, beliefs.priors):
             return praise
         # Every hint assumes a board that is safe to touch and to reason about.
-        if quiet_sec < pacing.remark_gap_sec or "short_circuit" in verdict.hazards:
+        if quiet_sec < pacing.remark_gap_sec or "short_circuit" in verdict.dangers:
             return None
+        if verdict.battery_off and (remark := self._while_battery_is_off(verdict)) and self._is_new(remark):
+            return remark
         if not verdict.solved and (wrong_part := self._wrong_part(time)):
             return wrong_part
         building = time - self._changed_at < pacing.still_sec and quiet_sec < pacing.building_sec
@@ -83,16 +85,18 @@ class Coach:
             return self._teach(time, teachable, beliefs.beliefs)
         return self._last_word(verdict) if time - self._changed_at >= pacing.help_gap_sec else None
 
-    def answer_press(self, verdict: Verdict | None, beliefs: Beliefs) -> Remark:
-        """What to say when Finish is pressed on a task that is not solved, or cannot be seen."""
+    def answer_press(self, verdict: Verdict | None, beliefs: Beliefs, unseen: str) -> Remark:
+        """What to say when Finish is pressed on a task that is not solved, or is `unseen`."""
         phrase = self._config.phrase
         self._failed_presses += 1
         self.may_skip = self._failed_presses >= self._config.tutor.flow.presses_before_skip
         offer = [phrase("offer_skip")] if self.may_skip else []
         if verdict is None:
-            return Remark("feedback", " ".join([phrase("cannot_see"), *offer]), "Finish, with no clear view")
+            return Remark("feedback", " ".join([unseen, *offer]), "Finish, with no clear view")
         weakest = sorted(verdict.lacking, key=beliefs.priors.__getitem__)
-        points: dict[str, str] = {hazard: phrase(hazard) for hazard in verdict.hazards[:1]}
+        points: dict[str, str] = {hazard: phrase(hazard) for hazard in verdict.dangers[:1]}
+        if verdict.battery_off and (remark := self._while_battery_is_off(verdict)):
+            points = {remark.reason: remark.text}
         if not points:
             points = {
                 f"{name} not shown": self._config.skills[name].missing for name in weakest[:MOST_POINTS]
@@ -111,6 +115,20 @@ class Coach:
             return None
         skill, how = max(earned, key=lambda pair: self._config.skills[pair[0]].difficulty)
         return Remark("praise", self._config.skills[skill].praise, f"{skill} shown {how}", skill)
+
+    def _while_battery_is_off(self, verdict: Verdict) -> Remark | None:
+        phrase = self._config.phrase
+        if not verdict.hazards:
+            return Remark("reminder", phrase("battery_back"), "the hazard has been mended", part="B1")
+        if "short_circuit" in verdict.hazards:
+            return Remark(
+                "feedback", phrase("find_short"), "the battery is off, and the short is still there"
+            )
+        if not verdict.lacking:
+            return Remark(
+                "feedback", phrase("protect_led"), "the battery is off, and the LED is still unprotected"
+            )
+        return None
 
     def _wrong_part(self, time: float) -> Remark | None:
         for part, due in self._wrong_from.items():

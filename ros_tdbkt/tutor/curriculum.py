@@ -57,6 +57,9 @@ def read_tasks(path: Path, skills: dict[str, Skill]) -> dict[str, Task]:
         place = f"{path}: tasks.{name}"
         require_known(task.skills, skills, "skill", f"{place}.skills")
         require_known(task.optional, SNAPS, "part", f"{place}.optional")
+        for key, wanted in (("hold", task.goal.hold), ("trigger", task.goal.trigger)):
+            if wanted and all(skills[skill].check != f"music_{key}" for skill in task.skills):
+                raise InputError(f"{place}.skills: `{key}: true` needs a skill whose check is music_{key}")
         for skill in task.skills:
             if absent := [need for need in skills[skill].needs if need not in task.skills]:
                 raise InputError(f"{place}.skills: {skill} needs {absent[0]}, so list that too")

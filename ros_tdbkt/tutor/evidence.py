@@ -21,6 +21,7 @@ class Evidence:
         self._credit: dict[str, _Credit] = {}
         self._latest: dict[str, bool] = {}
         self._counted: set[str] = set()
+        self._supplied: set[str] = set()
 
     def start_from(self, verdict: Verdict) -> None:
         """Notes what was there before the learner began. Only the first call counts."""
@@ -30,6 +31,7 @@ class Evidence:
 
     def supply(self, skill: str) -> None:
         self._credit[skill] = _Credit.SUPPLIED
+        self._supplied.add(skill)
 
     def observe(
         self, verdict: Verdict | None, pressed: bool
@@ -38,6 +40,8 @@ class Evidence:
         if verdict is None:
             return dict.fromkeys(self._skills), ()
         self.start_from(verdict)
+        if not verdict.board.parts:  # Nothing of the last task is left: this one really starts here.
+            self._credit |= dict.fromkeys(set(self._skills) - self._supplied, _Credit.OWN)
         shown = {skill: self._observe(skill, verdict, pressed) for skill in self._skills}
         seen = {skill: value for skill, value in shown.items() if value is not None}
         self._counted -= {skill for skill in seen if seen[skill] != self._latest.get(skill)}
@@ -51,7 +55,7 @@ class Evidence:
         if skill not in verdict.shown:
             if credit is _Credit.BORROWED:
                 credit = self._credit[skill] = _Credit.UNDONE
-            # Clearing the board is no failure, but calling the task finished without the skill is.
+            # Taking it apart is no failure, but calling the task finished without the skill is.
             return False if skill in verdict.lacking and (pressed or credit is not _Credit.UNDONE) else None
         if credit in (_Credit.SUPPLIED, _Credit.BORROWED):
             self._credit[skill] = _Credit.BORROWED

@@ -2,14 +2,12 @@
 
 import shutil
 from pathlib import Path
-from typing import Any
-
-import yaml
 
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.files import read_yaml
+from ros_tdbkt.files import read_yaml, write_file, write_yaml
 from ros_tdbkt.tracing.fitting import Fit
 from ros_tdbkt.tutor.config import SHIPPED
+from ros_tdbkt.vision.enrolment.store import folder_of
 
 
 def require_empty(out: Path) -> None:
@@ -27,20 +25,13 @@ def write_fitted(fit: Fit, files: dict[str, Path], out: Path) -> None:
     # The attempt times are on the filter's clock, which TD-BKT does not share.
     error = _rounded(fit.sensor_error.value)
     tutor["tracing"] = (tutor.get("tracing") or {}) | {"tracer": "filter", "sensor_error": error}
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        for name in own.keys() - {"skills", "tutor"}:
-            shutil.copyfile(own[name], out / f"{name}.yaml")
-        _write(skills, out / "skills.yaml")
-        _write(tutor, out / "tutor.yaml")
-    except OSError as error:
-        raise InputError(f"{error.filename}: {error.strerror}") from None
+    for name, document in (("skills", skills), ("tutor", tutor)):
+        write_yaml(out / f"{name}.yaml", document, "Fitted to recorded sessions by `tdbkt fit`.")
+    for name in own.keys() - {"skills", "tutor"}:
+        write_file(out / f"{name}.yaml", own[name].read_bytes())
+    if "bench" in own and (enrolment := folder_of(own["bench"].parent)).is_dir():
+        shutil.copytree(enrolment, folder_of(out))
 
 
 def _rounded(value: float) -> float:
     return float(f"{value:.6g}")
-
-
-def _write(document: dict[str, Any], path: Path) -> None:
-    text = yaml.safe_dump({"format": 1, **document}, sort_keys=False, allow_unicode=True, width=110)
-    path.write_text(f"# Fitted to recorded sessions by `tdbkt fit`.\n{text}", encoding="utf-8")

@@ -20,6 +20,12 @@ class Verdict:
     missing_parts: tuple[str, ...] = ()
     fault: Fault | None = None
     solved: bool | None = None
+    battery_off: bool = False  # The verdict is on the board with its battery put back.
+
+    @property
+    def dangers(self) -> tuple[Hazard, ...]:
+        """The hazards that are live."""
+        return () if self.battery_off else self.hazards
 
 
 def judge(board: Board, config: Config, task: Task | None = None) -> Verdict:
@@ -31,7 +37,9 @@ def judge(board: Board, config: Config, task: Task | None = None) -> Verdict:
         name for name in (task.skills if task else config.skills) if shown >= set(config.skills[name].needs)
     ]
     achieved = tuple(name for name in ready if results[name])
-    lacking = tuple(name for name in ready if results[name] is False)
+    # A short circuit hides how everything is wired.
+    judged = [name for name in ready if config.skills[name].part or not circuit.shorted]
+    lacking = tuple(name for name in judged if results[name] is False)
     hazards = tuple(circuit.hazards)
     if task is None:
         return Verdict(board, shown, achieved, lacking, hazards)

@@ -34,9 +34,11 @@ def open_session(
         return session, log, []
     try:
         header, events = read_log(path)
-        if events and isinstance(events[-1], End):
+        if events and isinstance(events[-1], End) and events[-1].complete:
             raise InputError(f"{path}: this participant's session has ended; use another participant name")
-        if (header.seed, msgspec.json.encode(header.config)) != (seed, msgspec.json.encode(config)):
+        # The camera may well need calibrating again after a crash.
+        began_with = header.config | {"bench": config.bench}
+        if (header.seed, msgspec.json.encode(began_with)) != (seed, msgspec.json.encode(config)):
             raise InputError(
                 f"{path}: this session began with another seed or configuration; resume it with those"
             )

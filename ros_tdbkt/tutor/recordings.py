@@ -33,7 +33,7 @@ def read_observations(path: Path, config: Config) -> list[Observations]:
 
 
 def fair_observations(events: Iterable[Event], config: Config) -> list[Observations]:
-    """Blanks, for the whole task, each skill that was on the board when the task began.
+    """Blanks each skill that was on the board when the task began, until the board is cleared.
 
     The tutor reports such a skill only once it is redone. Its successes would be seen and its failures not.
     """
@@ -42,6 +42,8 @@ def fair_observations(events: Iterable[Event], config: Config) -> list[Observati
         match event:
             case BoardSeen():
                 view = event
+                if view.clear and not view.parts:
+                    leftovers = frozenset()
             case TaskGiven() if view:
                 leftovers = judge(view.board, config).shown
             case Observations():

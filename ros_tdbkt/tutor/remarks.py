@@ -33,16 +33,20 @@ class Remarks:
         for action in ("speak", "hand_over") if help.kind == "hand_over" else ("speak",):
             self._open[help.id, action] = help
         speaking_sec = 60 * len(help.text.split()) / self._config.tutor.voice.words_per_minute
-        self._quiet_from = max(time, self._quiet_from) + speaking_sec
+        starts = time if help.kind == "warning" else max(time, self._quiet_from)
+        self._quiet_from = max(self._quiet_from, starts + speaking_sec)
         return [*withdrawn, help]
 
-    def overtaken(self, time: float, verdict: Verdict) -> list[Event]:
+    def overtaken(self, time: float, verdict: Verdict, clear: bool) -> list[Event]:
         """Withdraws help that this board no longer calls for."""
         reasons = {}
         for help in self._open.values():
             if help.kind == "praise":
                 if verdict.hazards:
                     reasons[help.id] = "a hazard stands"
+            elif help.kind == "warning":
+                if clear and not verdict.dangers:
+                    reasons[help.id] = "the hazard is gone"
             elif help.skill in verdict.shown:
                 reasons[help.id] = f"the learner has shown {help.skill}"
             elif help.kind == "wrong_part" and not verdict.board.has(help.part):

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from ros_tdbkt.circuit.behaviour import Hazard
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.events.tracing import Beliefs, Observations
 from ros_tdbkt.events.types import BoardSeen, End, Event, Finish, Outcome, Resumed, TaskEnded, TaskGiven
@@ -17,8 +16,9 @@ from ros_tdbkt.tutor.attempt import Attempt
 from ros_tdbkt.tutor.coach import Coach, Remark
 from ros_tdbkt.tutor.config import Config
 from ros_tdbkt.tutor.evidence import Evidence
-from ros_tdbkt.tutor.judge import Verdict, judge
+from ros_tdbkt.tutor.judge import Verdict
 from ros_tdbkt.tutor.remarks import Remarks
+from ros_tdbkt.tutor.safety import Safety
 from ros_tdbkt.tutor.selection import why_chosen
 
 
@@ -36,9 +36,9 @@ class Session:
         self._attempt: Attempt | None = None
         self._verdict: Verdict | None = None
         self._remarks = Remarks(config)
-        self._warnings: dict[Hazard, tuple[float, float]] = {}  # When the next is due, and the gap after it.
+        self._safety = Safety(config)
         self._pressed_at = -math.inf
-        self._unseen_from: float | None = None
+        self._unseen: tuple[float, bool] | None = None  # When to say so, and whether a part is unknown.
         self._active = False
         self._next_step_at = 0.0
 
@@ -57,12 +57,16 @@ class Session:
         self.given = TaskGiven(time=time, task=number, id=task_id, rating=rating, reason=reason)
         task = self.config.tasks[task_id]
         self._attempt = Attempt(task, Evidence(task.skills), Coach(task, self.config))
+        self._safety.forget_battery()
         self._judge()
         if verdict := self._clear_verdict():
             self._attempt.evidence.start_from(verdict)
             self._attempt.coach.watch(0.0, verdict)
         text = f"{self.config.phrase('welcome')} {task.prompt}" if number == 1 else task.prompt
-        return [self.given, *self._remarks.say(time, Remark("prompt", text, "a new task"))]
+        prompt = self._remarks.say(time, Remark("prompt", text, "a new task"))
+        if number > 1:
+            self._attempt.unheard_until = time - self._remarks.quiet_sec(time)
+        return [self.given, *prompt]
 
     def see(self, seen: BoardSeen) -> list[Event]:
         """Takes any frame's reading, and records only a change."""
@@ -71,9 +75,11 @@ class Session:
             return []
         moved = seen.parts != self.view.parts
         self.view, self._active = seen, self._active or moved
+        if moved and self._attempt:
+            self._attempt.unheard_until = 0
         if moved or self._verdict is None:
             self._judge()
-        overtaken = self._remarks.overtaken(seen.time, self._verdict) if self._verdict else []
+        overtaken = self._remarks.overtaken(seen.time, self._verdict, seen.clear) if self._verdict else []
         return [seen, *overtaken, *self._warn(seen.time)]
 
     def press(self, time: float) -> list[Event]:
@@ -85,21 +91,21 @@ class Session:
         if (
             attempt.pressed_at is not None
             or attempt.judging
-            or time < self._pressed_at + self._flow.double_press_sec
+            or time < max(self._pressed_at + self._flow.double_press_sec, attempt.unheard_until)
         ):
             return [Finish(time=time, accepted=False, reason="a repeat of the last press")]
         attempt.pressed_at = self._pressed_at = time
         return [Finish(time=time, accepted=True, reason="judged at the next clear view")]
 
     def observe(self, time: float) -> list[Event]:
-        """One tracer step. Time in a task is counted in steps, so a pause does not count."""
+        """One tracer step. Time in a task is counted in steps, and stands still while the camera does."""
         attempt = self._attempt
         assert attempt is not None
         assert self.given is not None
         verdict = attempt.observed = self._clear_verdict()
         step_sec = self.config.tutor.tracing.step_sec
         task_time = attempt.steps * step_sec
-        attempt.steps += 1
+        attempt.steps += not self.view.stale
         self._next_step_at = (math.floor(time / step_sec + 1e-6) + 1) * step_sec
         if attempt.pressed_at is None and task_time >= self._flow.task_limit_sec:
             attempt.pressed_at = time
@@ -135,7 +141,7 @@ class Session:
             return [beliefs, *self._conclude(attempt, observations.task_time, beliefs)]
         if attempt.observed is None:
             return [beliefs, *self._ask_for_view(beliefs.time)]
-        self._unseen_from = None
+        self._unseen = None
         # A board that moved while the estimator worked is advised on at the next step.
         if attempt.observed is not self._verdict:
             return [beliefs]
@@ -153,15 +159,15 @@ class Session:
 
     def resume(self, time: float) -> list[Event]:
         self._remarks.forget()
-        self._warnings.clear()
+        self._safety.forget_warnings()
         if self._attempt is None:
             return [Resumed(time=time)]
         again = Remark("prompt", self._attempt.task.prompt, "the tutor was restarted")
         return [Resumed(time=time), *self._remarks.say(time, again)]
 
     def stop(self, time: float, reason: str) -> list[Event]:
-        self._attempt, self.awaited, self.ended = None, None, True
-        return [End(time=time, reason=reason)]
+        """Closes the log of a session that is not complete, and so can be resumed."""
+        return [End(time=time, complete=False, reason=reason)]
 
     def replay(self, events: Sequence[Event]) -> list[Event]:
         """Rebuilds the state from a log. Returns the decisions that a crash kept from being written."""
@@ -195,7 +201,7 @@ class Session:
 
     def _judge(self) -> None:
         try:
-            self._verdict = judge(self.view.board, self.config, self._attempt.task if self._attempt else None)
+            self._verdict = self._safety.judge(self.view.board, self._attempt.task if self._attempt else None)
         except InputError:
             self._verdict = None  # More parts than any kit holds: the board was misread.
 
@@ -205,23 +211,25 @@ class Session:
     def _warn(self, time: float) -> list[Event]:
         if self._verdict is None or self.view.stale:
             return []
-        hazards = self._verdict.hazards[:1]
-        self._warnings = {hazard: due for hazard, due in self._warnings.items() if hazard in hazards}
-        for hazard in hazards:
-            due, gap_sec = self._warnings.get(hazard, (time, self._pacing.warning_gap_sec))
-            if time >= due:
-                self._warnings[hazard] = time + gap_sec, 2 * gap_sec
-                return self._remarks.say(time, Remark("warning", self.config.phrase(hazard), hazard))
-        return []
+        warning = self._safety.warning(time, self._verdict, self.view.clear)
+        return self._remarks.say(time, warning) if warning else []
 
     def _ask_for_view(self, time: float) -> list[Event]:
-        if self._unseen_from is None:
-            self._unseen_from = time
-        if time - self._unseen_from < self._pacing.unseen_sec:
+        # An unknown part is no passing hand, so it is mentioned as soon as a wrong part would be.
+        unknown = bool(self.view.unknown)
+        if self._unseen is None or self._unseen[1] != unknown:
+            self._unseen = (
+                time + (self._pacing.wrong_part_sec if unknown else self._pacing.unseen_sec),
+                unknown,
+            )
+        if time < self._unseen[0]:
             return []
-        self._unseen_from = math.inf  # Once is enough, until the board has been seen again.
-        reason = f"no clear view for {self._pacing.unseen_sec:g} s"
-        return self._remarks.say(time, Remark("reminder", self.config.phrase("cannot_see"), reason))
+        self._unseen = math.inf, unknown  # Once is enough, until the board has been seen again.
+        reason = f"unknown parts at {' '.join(self.view.unknown)}" if unknown else "no clear view for a while"
+        return self._remarks.say(time, Remark("reminder", self._why_unseen(), reason))
+
+    def _why_unseen(self) -> str:
+        return self.config.phrase("unknown_part" if self.view.unknown else "cannot_see")
 
     def _conclude(self, attempt: Attempt, task_time: float, beliefs: Beliefs) -> list[Event]:
         time = beliefs.time
@@ -232,12 +240,14 @@ class Session:
         elif attempt.coach.may_skip:
             result, reason = "skipped", "the learner took the offer to move on"
         else:
-            return self._remarks.say(time, attempt.coach.answer_press(attempt.observed, beliefs))
+            return self._remarks.say(
+                time, attempt.coach.answer_press(attempt.observed, beliefs, self._why_unseen())
+            )
         self._attempt = None
-        last = beliefs.task == self.task_count
+        self.ended = last = beliefs.task == self.task_count
         text = " ".join(map(self.config.phrase, [result, "goodbye"] if last else [result]))
         return [
             *self._remarks.say(time, Remark("result", text, reason)),
             TaskEnded(time=time, task=beliefs.task, solved=result == "solved", reason=reason),
-            *(self.stop(time, "the last task is over") if last else []),
+            *([End(time=time, complete=True, reason="the last task is over")] if last else []),
         ]

@@ -54,6 +54,10 @@ class Phrases(Section, frozen=True, kw_only=True):
     offer_skip: Text
     press_finish: Text
     cannot_see: Text
+    unknown_part: Text
+    find_short: Text
+    protect_led: Text
+    battery_back: Text
     hand_over: Text
     name_part: Text
     wrong_part: Text
