@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal, NamedTuple
 
-from ros_tdbkt.circuit.board import WIRES, Board, Part
+from ros_tdbkt.circuit.board import BATTERIES, WIRES, Board, Part
 from ros_tdbkt.circuit.kit import Battery, Kit, Led, Output, Photoresistor, Resistor
 from ros_tdbkt.circuit.netlist import nets
 from ros_tdbkt.circuit.network import Branch, currents
 from ros_tdbkt.errors import InputError
 
-BATTERIES = ("B1", "B3")
 SWITCHES = ("S1", "S2")
 OUTPUTS = ("D1", "L1", "M1", "SP")
 

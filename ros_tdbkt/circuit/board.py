@@ -18,7 +18,8 @@ POSITIONS = {
 PEGS = {position: peg for peg, position in POSITIONS.items()}
 
 WIRES = tuple(f"W{length}" for length in range(1, 7))
-POLARISED = frozenset({"B1", "B3", "D1", "M1", "U1", "U2", "U3"})
+BATTERIES = ("B1", "B3")
+POLARISED = frozenset({*BATTERIES, "D1", "M1", "U1", "U2", "U3"})
 
 # (row, column) of each snap with the label upright, in the order that boards list them.
 SNAPS: dict[str, Offsets] = {
@@ -108,3 +109,9 @@ def _fits(part: str) -> set[Offsets]:
     # Mirror images count, so that the mirror image of any board is a board.
     mirrored = tuple((-row, column) for row, column in SNAPS[part])
     return {turned(offsets, turns) for offsets in (SNAPS[part], mirrored) for turns in range(4)}
+
+
+def half_turned(part: Part) -> Part:
+    """The part as it appears once the whole base is turned 180 degrees."""
+    positions = (POSITIONS[peg] for peg in part.pegs)
+    return Part(part.part, tuple(PEGS[ROWS - 1 - row, COLUMNS - 1 - column] for row, column in positions))

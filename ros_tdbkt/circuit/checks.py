@@ -8,8 +8,8 @@ from collections.abc import Callable
 from functools import partial
 from itertools import product
 
-from ros_tdbkt.circuit.behaviour import BATTERIES, NEGLIGIBLE_AMPS, OUTPUTS, Circuit
-from ros_tdbkt.circuit.board import SNAPS
+from ros_tdbkt.circuit.behaviour import NEGLIGIBLE_AMPS, OUTPUTS, Circuit
+from ros_tdbkt.circuit.board import BATTERIES, SNAPS
 from ros_tdbkt.circuit.goal import Control, wanted_on
 from ros_tdbkt.circuit.netlist import Edge, on_path, reachable
 

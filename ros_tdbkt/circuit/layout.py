@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from ros_tdbkt.circuit.board import COLUMNS, PEGS, POSITIONS, ROWS, SNAPS, WIRES, Part
+from ros_tdbkt.circuit.board import PEGS, POSITIONS, SNAPS, WIRES, Part, half_turned
 from ros_tdbkt.circuit.goal import CONTROLS, Goal
 from ros_tdbkt.circuit.kit import Kit
 from ros_tdbkt.errors import InputError
@@ -82,9 +82,8 @@ def build(steps: Iterable[Part], kit: Kit) -> list[Part]:
 def moved(part: Part, left: int, half_turn: bool) -> Part:
     """The part slid left, then turned with the whole base."""
     positions = [(row, column - left) for row, column in map(POSITIONS.__getitem__, part.pegs)]
-    if half_turn:
-        positions = [(ROWS - 1 - row, COLUMNS - 1 - column) for row, column in positions]
-    return Part(part.part, tuple(PEGS[position] for position in positions))
+    slid = Part(part.part, tuple(PEGS[position] for position in positions))
+    return half_turned(slid) if half_turn else slid
 
 
 def _wires(run: Part, stock: Counter[str]) -> Iterator[Part]:

@@ -32,10 +32,12 @@ def run(
     from ros_tdbkt.vision.markers import marker_sheet
 
     if markers:
-        write_file(directory / "markers.svg", marker_sheet().encode())
-        print_json({"markers": str(directory / "markers.svg")}) if as_json else print(
-            f"Wrote {directory / 'markers.svg'}"
-        )
+        sheet = directory / "markers.svg"
+        write_file(sheet, marker_sheet().encode())
+        if as_json:
+            print_json({"markers": str(sheet)})
+        else:
+            print(f"Wrote {sheet}")
         return
     own = own_files(directory) if directory.is_dir() else {}
     bench = load_bench(config_files() | own)

@@ -10,6 +10,6 @@ def run(namespace: Annotated[str, Option(help="The bench's namespace, if it has 
     from ros_tdbkt.launching.description import namespace_arguments
     from ros_tdbkt.launching.environment import ros_environment
 
-    press = "import sys; from ros_tdbkt.nodes import main; main('finish_button')"
+    press = "from ros_tdbkt.nodes import main; main('finish_button')"
     bench = ["--ros-args", *namespace_arguments(namespace)]
     os.execve(sys.executable, [sys.executable, "-c", press, *bench], ros_environment())

@@ -9,6 +9,8 @@ from ros_tdbkt.events.tracing import Beliefs, Observations, Timed
 
 FORMAT = 1
 
+Action = Literal["speak", "hand_over"]
+Result = Literal["done", "cancelled", "failed"]
 Rung = Literal["question", "hint", "explanation", "hand_over", "name_part"]
 HelpKind = (
     Rung
@@ -66,8 +68,8 @@ class Withdrawn(Timed, frozen=True, kw_only=True, tag="withdrawn"):
 
 class Outcome(Timed, frozen=True, kw_only=True, tag="outcome"):
     help: int
-    action: Literal["speak", "hand_over"]
-    outcome: Literal["done", "cancelled", "failed"]
+    action: Action
+    outcome: Result
     detail: str = ""
 
 

@@ -16,8 +16,8 @@ T = TypeVar("T")
 
 MAX_DEPTH = 20
 
-# Each tag's required attributes, optional attributes and children.
 _ACTIONS = "arg set_env include group node"
+# Each tag's required attributes, optional attributes and children.
 GRAMMAR = {
     "launch": ("", "", _ACTIONS),
     "group": ("", "if unless", _ACTIONS),

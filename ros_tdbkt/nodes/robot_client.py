@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 from action_msgs.msg import GoalStatus
 from rclpy.action import ActionClient
@@ -11,10 +11,8 @@ from rclpy.node import Node
 from rclpy.task import Future
 
 from ros_tdbkt.action import HandOver, Speak
+from ros_tdbkt.events.types import Action, Result
 from ros_tdbkt.msg import Utterance
-
-Action = Literal["speak", "hand_over"]
-Result = Literal["done", "cancelled", "failed"]
 
 ACCEPT_SEC, DEADLINE_SEC = 5.0, 60.0  # A killed robot stays in the graph for a while.
 RESULTS: dict[int, Result] = {GoalStatus.STATUS_SUCCEEDED: "done", GoalStatus.STATUS_CANCELED: "cancelled"}

@@ -21,10 +21,10 @@ from ros_tdbkt import msg
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.events.log import log_path
 from ros_tdbkt.events.tracing import Observations
-from ros_tdbkt.events.types import Event, Help, Outcome, TaskGiven, Withdrawn
+from ros_tdbkt.events.types import Action, Event, Help, Outcome, Result, TaskGiven, Withdrawn
 from ros_tdbkt.nodes import convert
 from ros_tdbkt.nodes.base import LATCHED, QUEUED, BenchNode
-from ros_tdbkt.nodes.robot_client import Action, Result, RobotClient
+from ros_tdbkt.nodes.robot_client import RobotClient
 from ros_tdbkt.srv import History, SelectTask
 from ros_tdbkt.tutor.account import Account
 from ros_tdbkt.tutor.config import Config, load_config

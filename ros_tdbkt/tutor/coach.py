@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ros_tdbkt.circuit.behaviour import BATTERIES
-from ros_tdbkt.circuit.board import WIRES
+from ros_tdbkt.circuit.board import BATTERIES, WIRES
 from ros_tdbkt.events.tracing import Beliefs
 from ros_tdbkt.events.types import HelpKind, Rung
 from ros_tdbkt.tutor.config import Config

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ros_tdbkt.circuit.behaviour import BATTERIES, Hazard
-from ros_tdbkt.circuit.board import Board, Part
+from ros_tdbkt.circuit.behaviour import Hazard
+from ros_tdbkt.circuit.board import BATTERIES, Board, Part
 from ros_tdbkt.tutor.coach import Remark
 from ros_tdbkt.tutor.config import Config
 from ros_tdbkt.tutor.curriculum import Task

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ros_tdbkt.circuit.board import COLUMNS, POSITIONS, ROWS, SNAPS, WIRES, Part, place
+from ros_tdbkt.circuit.board import COLUMNS, POSITIONS, ROWS, SNAPS, WIRES, Part, half_turned, place
 from ros_tdbkt.vision.encoding import (
     BODY_ACROSS,
     BODY_DOWN,
@@ -21,7 +21,6 @@ from ros_tdbkt.vision.encoding import (
     answers,
     centre,
     footprint,
-    half_turned,
 )
 from ros_tdbkt.vision.images import Array
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ros_tdbkt.circuit.board import COLUMNS, PEGS, POLARISED, POSITIONS, ROWS, SNAPS, WIRES, Part
+from ros_tdbkt.circuit.board import POLARISED, POSITIONS, SNAPS, WIRES, Part
 from ros_tdbkt.vision.images import Array
 
 FOREIGN = "foreign"
@@ -71,12 +71,6 @@ def footprint(part: Part) -> frozenset[tuple[int, int]]:
     """The (row, column) of each peg in the rectangle that the part's snaps span."""
     rows, columns = zip(*(POSITIONS[peg] for peg in part.pegs), strict=True)
     return frozenset(product(range(min(rows), max(rows) + 1), range(min(columns), max(columns) + 1)))
-
-
-def half_turned(part: Part) -> Part:
-    """The part as it appears once the whole base is turned 180 degrees."""
-    positions = (POSITIONS[peg] for peg in part.pegs)
-    return Part(part.part, tuple(PEGS[ROWS - 1 - row, COLUMNS - 1 - column] for row, column in positions))
 
 
 def network_input(view: Array, block: int = 1) -> Array:

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from vision_cases import board
 
-from ros_tdbkt.circuit.board import COLUMNS, ROWS, SNAPS, Board, Part, checked, place
+from ros_tdbkt.circuit.board import COLUMNS, ROWS, SNAPS, Board, Part, checked, half_turned, place
 from ros_tdbkt.vision.decoding import Evidence, decode
-from ros_tdbkt.vision.encoding import FOREIGN, HEAD_SIZES, answers, half_turned
+from ros_tdbkt.vision.encoding import FOREIGN, HEAD_SIZES, answers
 from ros_tdbkt.vision.render.layouts import random_parts
 
 STARTS = np.cumsum((0, *HEAD_SIZES))

@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 from test_vision_watcher import STRIP, bench
 
-from ros_tdbkt.circuit.board import SNAPS, Board, checked
+from ros_tdbkt.circuit.board import SNAPS, Board, checked, half_turned
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.tutor.config import load_config
 from ros_tdbkt.vision.calibration import calibrate
 from ros_tdbkt.vision.camera import CORNERS, VirtualCamera
-from ros_tdbkt.vision.encoding import half_turned
 from ros_tdbkt.vision.enrolment.layouts import enrolment_layouts
 from ros_tdbkt.vision.enrolment.store import load_correction, read_enrolment
 from ros_tdbkt.vision.grid import format_corners, parse_corners, parse_strip

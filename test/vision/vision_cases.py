@@ -9,10 +9,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ros_tdbkt.circuit.board import POSITIONS, WIRES, Board, Part, checked
+from ros_tdbkt.circuit.board import POSITIONS, WIRES, Board, Part, checked, half_turned
 from ros_tdbkt.circuit.netlist import nets
 from ros_tdbkt.vision.camera import CORNERS
-from ros_tdbkt.vision.encoding import half_turned
 from ros_tdbkt.vision.grid import CORNER_PEGS
 from ros_tdbkt.vision.images import read_image
 from ros_tdbkt.vision.render.base import draw_base, random_base
@@ -42,17 +41,6 @@ def stages(built):
     for parts in (built.parts, tuple(map(half_turned, built.parts))):
         for count in range(len(parts) + 1):
             yield Board(parts[:count])
-
-
-def shifts(built):
-    """The board in every place where it fits."""
-    pegs = {position: peg for peg, position in POSITIONS.items()}
-    for down in range(-6, 7):
-        for right in range(-9, 10):
-            moved = {peg: pegs.get((row + down, column + right)) for peg, (row, column) in POSITIONS.items()}
-            parts = tuple(Part(part.part, tuple(map(moved.get, part.pegs))) for part in built.parts)
-            if all(all(part.pegs) for part in parts):
-                yield Board(parts)
 
 
 def photo(name):

@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 from vision_cases import OTHER_KITS, REFERENCE_DATA, composed_board, jittered, netlist, photo, variants
 
-from ros_tdbkt.circuit.board import POSITIONS, Board
+from ros_tdbkt.circuit.board import POSITIONS, Board, half_turned
 from ros_tdbkt.circuit.layout import build, moved
 from ros_tdbkt.sim.mistakes import Stopgap, flawed_plan
 from ros_tdbkt.tutor.config import load_config
 from ros_tdbkt.vision.calibration import find_corners
 from ros_tdbkt.vision.camera import CORNERS, VirtualCamera
 from ros_tdbkt.vision.detector import WEIGHTS, Detector
-from ros_tdbkt.vision.encoding import centre, half_turned
+from ros_tdbkt.vision.encoding import centre
 from ros_tdbkt.vision.grid import PITCH_PX, VIEW_CORNERS, rectify
 from ros_tdbkt.vision.render.canvas import Canvas
 from ros_tdbkt.vision.render.clutter import obstacle_layer

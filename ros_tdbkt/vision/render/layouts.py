@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ros_tdbkt.circuit.board import COLUMNS, PEGS, POSITIONS, ROWS, SNAPS, WIRES, Part, place
+from ros_tdbkt.circuit.board import BATTERIES, COLUMNS, PEGS, POSITIONS, ROWS, SNAPS, WIRES, Part, place
 from ros_tdbkt.vision.encoding import FOREIGN, footprint
 from ros_tdbkt.vision.images import Array
 
@@ -30,7 +30,6 @@ _SHARES = {
     **{"U1": 4.5, "U2": 2.8, "U3": 2.5, FOREIGN: 5.5},
 }
 _IN_LOOPS = ("S1", "S1", "S2", "S2", "D1", "R1", "L1", "RP", "M1", "SP", "SP", "SP", "B1", "B1")
-_BATTERIES = {"B1", "B3"}
 _FLAT = {"S1", "S2", "D1", "R1", FOREIGN}
 
 
@@ -157,7 +156,7 @@ def _shape(part: Part) -> tuple[set[Position], set[Position], set[frozenset[Posi
         if np.abs(np.subtract(*pair)).sum() == 1
     }
     body = set(under) - set(positions)
-    for step in (1, 2) if part.part in _BATTERIES else ():
+    for step in (1, 2) if part.part in BATTERIES else ():
         down, right = np.sign(np.subtract(positions[1], positions[0])).tolist()
         body |= {(row - step * right, column + step * down) for row, column in under}
     return set(positions), body, spans

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from ros_tdbkt.circuit.board import COLUMNS, POSITIONS, ROWS, WIRES, Board
+from ros_tdbkt.circuit.board import COLUMNS, POSITIONS, ROWS, WIRES, Board, half_turned
 from ros_tdbkt.vision.camera import CORNERS, VirtualCamera
 from ros_tdbkt.vision.encoding import (
     HAND,
@@ -14,7 +14,6 @@ from ros_tdbkt.vision.encoding import (
     LEAD,
     answers,
     footprint,
-    half_turned,
     network_input,
 )
 from ros_tdbkt.vision.grid import rectify
