@@ -20,7 +20,7 @@ def run(
         bool, typer.Option("--locator", help="Train the network that finds the grid.")
     ] = False,
 ) -> None:
-    """Train the board detector on its own renders, on one CPU core."""
+    """Train the board detector on its own renders, on two CPU cores."""
     if out.is_dir() or not out.parent.is_dir() or not os.access(out.parent, os.W_OK):
         raise InputError(f"{out}: --out must name a file in a folder that you can write to")
     if start and (locator or not start.is_file()):

@@ -1,6 +1,5 @@
 """Reads the board in one image."""
 
-from contextlib import suppress
 from pathlib import Path
 
 import cv2
@@ -13,7 +12,6 @@ from ros_tdbkt.vision.decoding import Evidence, decode, least_margin
 from ros_tdbkt.vision.encoding import FEATURES, SCORES
 from ros_tdbkt.vision.grid import (
     PITCH_PX,
-    VIEW_SIZE,
     Corners,
     beyond_frame,
     checked_corners,
@@ -25,9 +23,10 @@ from ros_tdbkt.vision.images import Array
 from ros_tdbkt.vision.network import Network
 
 WEIGHTS = Path(__file__).with_name("detector.onnx")
+BLOCK = 4
 
 _MIN_CONTRAST = 2.0
-_SURE_MARGIN = 1.0
+_SURE_MARGIN = 3.0
 _HAND_LOG_ODDS = -1.5  # A missed hand costs more than a false one.
 # With so little in sight, nothing shows that the rest is a base at all.
 _MOSTLY_COVERED = 0.8
@@ -54,11 +53,9 @@ def blind(hand: bool = False) -> Reading:
 
 
 def load_detector(weights: Path = WEIGHTS) -> Network:
-    network = Network(weights, block=4)
-    with suppress(cv2.error):
-        if len(network.run(np.zeros((*VIEW_SIZE[::-1], 3), np.uint8))) == SCORES + FEATURES:
-            return network
-    raise InputError(f"{weights}: not a detector made by `tdbkt train`")
+    if (network := Network(weights, BLOCK)).channels != SCORES + FEATURES:
+        raise InputError(f"{weights}: not a detector made by `tdbkt train`")
+    return network
 
 
 class Detector:

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import msgspec
 import numpy as np
@@ -83,14 +85,23 @@ def test_a_seed_fixes_the_trained_weights(which, tmp_path):
     assert paths[0].read_bytes() == paths[1].read_bytes() != paths[2].read_bytes()
 
 
-def test_folding_the_first_layer_changes_nothing(tmp_path):
+def test_weights_survive_export_and_loading(tmp_path):
     torch = pytest.importorskip("torch", reason="PyTorch is needed only for training")
     from ros_tdbkt.vision.training.network import build_network, export, load_exported
 
     view = VirtualCamera(np.random.default_rng(0)).capture(OR_GATE)[:256, :352]
     views, network = torch.from_numpy(network_input(view)[None]), build_network()
     load_exported(network, WEIGHTS, views)
-    assert network(views)[0].detach().numpy() == pytest.approx(load_detector().run(view), abs=0.5)
+    shipped = load_detector().run(view)
+    assert np.abs(network(views)[0].detach().numpy() - shipped).mean() < 0.05 * shipped.std()
     export(network, (352, 256), tmp_path / "again.onnx")
     again = load_detector(tmp_path / "again.onnx").run(view)
     assert network.eval()(views)[0].detach().numpy() == pytest.approx(again, abs=0.01, rel=1e-3)
+
+
+def test_reading_a_board_leaves_no_trace_for_telemetry(tmp_path):
+    home = tmp_path / "home"
+    home.mkdir()
+    read = "from ros_tdbkt.vision.detector import load_detector; load_detector()"
+    subprocess.run([sys.executable, "-c", read], env={"HOME": home}, check=True)
+    assert list(home.iterdir()) == []

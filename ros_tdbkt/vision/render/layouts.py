@@ -27,9 +27,10 @@ _SHARES = {
         "M1": 3.5,
         "SP": 3.5,
     },
-    **{"U1": 4.5, "U2": 2.8, "U3": 2.5, FOREIGN: 5.5},
+    **{"U1": 6, "U2": 2.8, "U3": 2.5, FOREIGN: 5.5},
 }
-_IN_LOOPS = ("S1", "S1", "S2", "S2", "D1", "R1", "L1", "RP", "M1", "SP", "SP", "SP", "B1", "B1")
+_ALONGSIDE = ("S1", "S1", "S2", "S2", "D1", "R1", "L1")
+_IN_LOOPS = (*_ALONGSIDE, "RP", "M1", "M1", "M1", "SP", "SP", "SP", "B1", "B1", "B1")
 _FLAT = {"S1", "S2", "D1", "R1", FOREIGN}
 
 
@@ -56,6 +57,8 @@ def random_parts(rng: np.random.Generator, foreign: bool = False) -> list[Part]:
         fitting = [part for part in tried if layout.admits(part, crossing)]
         if fitting:
             layout.add(max(fitting, key=lambda part: attraction * layout.joins(part) + rng.gumbel()))
+    if rng.random() < 0.3:  # Wires are hardest to see from under the parts that they join.
+        return sorted(layout.parts, key=lambda part: part.part not in WIRES)
     return layout.parts
 
 
@@ -75,9 +78,9 @@ def _loop(rng: np.random.Generator) -> list[Part]:
             is_part = left > 1 and rng.random() < 0.45
             length = 2 if is_part else min(left, rng.choice([1, 1, 2, 2, 3, 4, 5]))
             add(str(rng.choice(_IN_LOOPS)) if is_part else WIRES[length], at, step)
-            if is_part and rng.random() < 0.3:
+            if is_part and rng.random() < 0.4:
                 aside = step[::-1] * rng.choice([1, -1])
-                add(str(rng.choice(_IN_LOOPS[:7])), at + aside, step)
+                add(str(rng.choice(_ALONGSIDE)), at + aside, step)
                 add("W2", at, aside)
                 add("W2", at + 2 * step, aside)
             at, left = at + length * step, left - length

@@ -1,21 +1,25 @@
 """Trains the detector from nothing but its own renders."""
 
 from collections.abc import Callable
+from itertools import count, islice
 from pathlib import Path
 
 import torch
 from torch.nn.functional import cross_entropy
+from torch.utils.data import DataLoader
 
 from ros_tdbkt.circuit.board import COLUMNS, ROWS
 from ros_tdbkt.vision.encoding import HEAD_SIZES, SCORES
 from ros_tdbkt.vision.grid import VIEW_SIZE
-from ros_tdbkt.vision.training.examples import UNSURE, Pool
+from ros_tdbkt.vision.training.examples import UNSURE, Pool, Renders
 from ros_tdbkt.vision.training.loop import optimise, prepare
 from ros_tdbkt.vision.training.network import build_network, load_exported
+from ros_tdbkt.vision.training.quantising import quantise
 
 _BATCH_SIZE = 8
-_POOL_SIZE = 3000
-_FIRST_RENDERS = 300
+_POOL_SIZE = 8000
+_FIRST_RENDERS, _RENDERS_A_STEP, _RENDERS_AHEAD = 300, 2, 200
+_CALIBRATION_RENDERS = 64
 _CONTINUING_PACE = 0.4
 # Bodies are rarer than wires, and a wrong one matters more.
 _HEAD_WEIGHTS = (2, 2, 1.5, 1.5, 1, 0.5, 1.2, 1)
@@ -26,15 +30,19 @@ def train_detector(
 ) -> None:
     pool = Pool(prepare(seed), _POOL_SIZE)
     network = build_network()
-    for _ in range(min(_FIRST_RENDERS, _BATCH_SIZE * steps)):
-        pool.render_one()
+    scenes = iter(
+        DataLoader(
+            Renders(seed), batch_size=None, sampler=count(), num_workers=1, prefetch_factor=_RENDERS_AHEAD
+        )
+    )
+    pool.add(islice(scenes, min(_FIRST_RENDERS, _BATCH_SIZE * steps)))
     if start:
         load_exported(
             network, start, torch.cat([torch.from_numpy(pool.batch(_BATCH_SIZE)[1]) for _ in range(8)])
         )
 
     def loss(_: int) -> torch.Tensor:
-        pool.render_one()
+        pool.add(islice(scenes, _RENDERS_A_STEP))
         slots, inputs, labels = pool.batch(_BATCH_SIZE)
         views = torch.from_numpy(inputs).contiguous(memory_format=torch.channels_last)
         losses = _scene_losses(network(views), torch.from_numpy(labels))
@@ -42,6 +50,7 @@ def train_detector(
         return losses.mean()
 
     optimise(network, loss, steps, VIEW_SIZE, out, report, _CONTINUING_PACE if start else 1)
+    quantise(out, (Renders(seed)[number].view for number in range(min(_CALIBRATION_RENDERS, steps))))
 
 
 def _scene_losses(outputs: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:

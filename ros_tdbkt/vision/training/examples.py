@@ -1,5 +1,6 @@
 """Rendered scenes with their right answers, kept in a pool that favours the hard ones."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import cv2
@@ -25,7 +26,7 @@ from ros_tdbkt.vision.render.scenes import Scene, random_scene
 UNSURE = -100
 """A label that the loss skips, where either answer would be fair."""
 
-_CAMERA_SHARE = 0.12
+_CAMERA_SHARE = 0.08
 
 
 def labels(scene: Scene) -> Array:
@@ -59,6 +60,22 @@ def upside_down(scene: Scene) -> Scene:
     )
 
 
+class Renders:
+    """Training scenes by number, so that another process can draw them and a run still repeats."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+
+    def __getitem__(self, number: int) -> Scene:
+        rng = np.random.default_rng([self._seed, number])
+        if rng.random() >= _CAMERA_SHARE:
+            return random_scene(rng)
+        parts = random_parts(rng)
+        frame = VirtualCamera(rng).capture(Board(tuple(parts)))
+        clear = np.zeros((ROWS, COLUMNS))
+        return Scene(rectify(frame, CORNERS), parts, clear, clear, clear > 0)
+
+
 class Pool:
     """The latest renders. Drawing a scene costs more than learning from it, so each is used several times."""
 
@@ -66,21 +83,19 @@ class Pool:
         self._rng = rng
         self._scenes: dict[int, Scene] = {}
         self._losses = np.zeros(capacity)
-        self._rendered = 0
+        self._added = 0
 
-    def render_one(self) -> None:
-        slot = self._rendered % len(self._losses)
-        self._scenes[slot] = (
-            self._camera_scene() if self._rng.random() < _CAMERA_SHARE else random_scene(self._rng)
-        )
-        self._losses[slot] = np.inf
-        self._rendered += 1
+    def add(self, scenes: Iterable[Scene]) -> None:
+        for scene in scenes:
+            slot = self._added % len(self._losses)
+            self._scenes[slot], self._losses[slot] = scene, np.inf
+            self._added += 1
 
     def batch(self, size: int) -> tuple[Array, Array, Array]:
         """Slots, inputs and labels."""
         # By rank, so that a few unreadable scenes cannot take over.
         ranks = self._losses[: len(self._scenes)].argsort(kind="stable").argsort()
-        odds = ranks + 0.2 * len(ranks)
+        odds = (ranks / len(ranks)) ** 2 + 0.05
         slots = self._rng.choice(len(ranks), size, replace=False, p=odds / odds.sum())
         scenes = [self._varied(self._scenes[slot]) for slot in slots]
         inputs = np.stack([network_input(scene.view) for scene in scenes])
@@ -92,9 +107,3 @@ class Pool:
     def _varied(self, scene: Scene) -> Scene:
         scene = replace(scene, view=develop(nudge(scene.view, self._rng), self._rng))
         return upside_down(scene) if self._rng.random() < 0.5 else scene
-
-    def _camera_scene(self) -> Scene:
-        parts = random_parts(self._rng)
-        frame = VirtualCamera(self._rng).capture(Board(tuple(parts)))
-        clear = np.zeros((ROWS, COLUMNS))
-        return Scene(rectify(frame, CORNERS), parts, clear, clear, clear > 0)

@@ -1,6 +1,6 @@
 """Rewrites a network's first, strided convolution to read blocks of pixels as channels.
 
-The result is the same. OpenCV runs it three times faster, since its kernels want more than three channels.
+The result is the same. It runs faster, since convolution kernels want more than three channels.
 """
 
 from pathlib import Path

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from ros_tdbkt.vision.images import reuse_frame_memory
 from ros_tdbkt.vision.training.network import export
 from ros_tdbkt.vision.training.optimiser import Optimiser
 
@@ -21,6 +22,7 @@ def prepare(seed: int) -> np.random.Generator:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
+    reuse_frame_memory()
     torch.manual_seed(seed)
     return np.random.default_rng(seed)
 

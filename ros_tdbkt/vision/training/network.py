@@ -11,8 +11,9 @@ from torch import nn
 
 from ros_tdbkt.vision.encoding import FEATURES, HEAD_SIZES, SCORES
 from ros_tdbkt.vision.training.folding import fold_first_layer, unfolded
+from ros_tdbkt.vision.training.quantising import stored_weights
 
-_ONNX_OPSET = 11  # Old enough for OpenCV 4.6.
+_ONNX_OPSET = 11
 
 
 class Residual(nn.Module):
@@ -90,7 +91,7 @@ def export(network: nn.Module, size: tuple[int, int], path: Path) -> None:
 def load_exported(network: nn.Sequential, path: Path, views: torch.Tensor) -> None:
     """Undoes `export`, which folds each normalisation into its convolution. `views` give the statistics."""
     graph = onnx.load(path).graph
-    stored = {array.name: torch.tensor(onnx.numpy_helper.to_array(array)) for array in graph.initializer}
+    stored = {name: torch.tensor(array) for name, array in stored_weights(graph).items()}
     *hidden, head = (
         [stored[name] for name in node.input[1:]] for node in graph.node if node.op_type == "Conv"
     )
