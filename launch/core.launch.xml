@@ -2,7 +2,7 @@
 <launch>
   <arg name="namespace" default="" description="Keeps this bench's topics apart from another's."/>
   <arg name="config" default="" description="A directory with your own kit, skills, tasks or tutor YAML."/>
-  <arg name="detector_config" default="$(var config)" description="The same, for the detector alone."/>
+  <arg name="bench" default="" description="A directory whose bench.yaml replaces that of config."/>
   <arg name="out" default="sessions" description="Where each participant's directory is made."/>
   <arg name="participant" default="" description="A pseudonym; by default the first unused of p001, p002..."/>
   <arg name="seed" default="0" description="Breaks ties between tasks, and draws the simulated learner."/>
@@ -49,6 +49,8 @@
         respawn="true" respawn_delay="1.0">
     <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
     <param name="config" value="$(var config)" type="str"/>
+    <param name="bench" value="$(var bench)" type="str"/>
+    <param name="seed" value="$(var seed)" type="int"/>
     <param name="arm" value="$(var arm)" type="str"/>
     <param name="audio" value="$(var audio)" type="bool"/>
     <remap from="/clock" to="clock"/>
@@ -57,7 +59,8 @@
   <node if="$(var detect)" pkg="ros_tdbkt" exec="board_detector" namespace="/$(var namespace)" output="screen"
         on_exit="shutdown">
     <param name="use_sim_time" value="$(var use_sim_time)" type="bool"/>
-    <param name="config" value="$(var detector_config)" type="str"/>
+    <param name="config" value="$(var config)" type="str"/>
+    <param name="bench" value="$(var bench)" type="str"/>
     <param name="corners" value="$(var corners)" type="str"/>
     <remap from="/clock" to="clock"/>
   </node>

@@ -12,3 +12,4 @@ builtin_interfaces/Time board_stamp   # Of the latest board.
 uint32 presses
 bool busy       # A task or a step's beliefs are still to come.
 bool speaking
+bool handing_over

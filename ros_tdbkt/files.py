@@ -53,7 +53,9 @@ def write_file(path: Path, data: bytes) -> None:
 
 
 def write_yaml(path: Path, document: dict[str, Any], remark: str) -> None:
-    text = yaml.safe_dump({"format": 1, **document}, sort_keys=False, allow_unicode=True, width=110)
+    text = yaml.dump(
+        {"format": 1, **document}, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110
+    )
     write_file(path, f"# {remark}\n{text}".encode())
 
 
@@ -119,6 +121,14 @@ def _limit_nesting(text: str) -> None:
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_NESTING:
             raise ValueError(f"nested more than {MAX_NESTING} deep")
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_sequence(
+        self, tag: str, sequence: Any, flow_style: bool | None = None
+    ) -> yaml.SequenceNode:
+        numbers = all(isinstance(each, int | float) for each in sequence)
+        return super().represent_sequence(tag, sequence, flow_style=numbers)
 
 
 class _Loader(yaml.CSafeLoader):

@@ -36,6 +36,7 @@ install_system_packages() {
 install_python_packages() {
     local extras=$1 options=() pins=()
     if [[ -n ${ROS_DISTRO:-} ]]; then
+        extras=arm${extras:+,$extras}
         options=(--system-site-packages)
         # ROS's compiled messages are tied to the numpy that they were built with.
         pins=("numpy==$("$python" -c 'import numpy; print(numpy.__version__)')")

@@ -3,8 +3,6 @@ import pytest
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.files import SHARE
 from ros_tdbkt.launching.description import read_launch
-from ros_tdbkt.vision.camera import CORNERS
-from ros_tdbkt.vision.grid import parse_corners
 
 SIM = SHARE / "launch" / "sim.launch.xml"
 
@@ -13,7 +11,7 @@ def by_name(file, **arguments):
     return {node.executable: node for node in read_launch(file, arguments)}
 
 
-def test_the_simulation_runs_six_nodes_on_loopback():
+def test_the_simulation_runs_seven_nodes_on_loopback():
     nodes = by_name(SIM, namespace="left", participant="007", speed="10")
     assert set(nodes) == {
         "board_detector",
@@ -22,14 +20,19 @@ def test_the_simulation_runs_six_nodes_on_loopback():
         "tutor",
         "robot",
         "simulated_user",
+        "stand_in",
     }
     assert all("__ns:=/left" in node.arguments for node in nodes.values())
     assert all(node.env["ROS_AUTOMATIC_DISCOVERY_RANGE"] == "LOCALHOST" for node in nodes.values())
     assert 'participant:="007"' in nodes["tutor"].arguments
     assert "speed:=10.0" in nodes["simulated_user"].arguments
-    corners = next(word for word in nodes["board_detector"].arguments if word.startswith("corners"))
-    assert parse_corners(corners.split('"')[1]) == CORNERS
     assert "board_detector" not in by_name(SIM, detect="False")
+
+
+def test_the_lab_has_no_arm_unless_its_address_is_given():
+    lab = SHARE / "launch" / "lab.launch.xml"
+    assert 'arm:=""' in by_name(lab)["robot"].arguments
+    assert 'arm:="127.0.0.2"' in by_name(lab, robot_ip="127.0.0.2")["robot"].arguments
 
 
 @pytest.mark.parametrize(

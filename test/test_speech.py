@@ -86,6 +86,30 @@ def test_a_warning_cuts_in_and_a_cancelled_line_is_dropped(voice, tmp_path):
 def test_with_no_sound_device_lines_still_start_and_end(voice):
     speaker, listener = Speaker(voice, [["false"]]), Listener()
     speaker.say(listener.line("hello"))
-    assert listener.next(2) == ["hello starts", "hello endsno sound device answers"]
-    assert speaker.trouble
+    assert listener.next(2) == ["hello starts", f"hello ends{speaker.trouble}"]
+    assert "no sound device answers" in speaker.trouble
     speaker.close()
+
+
+def test_five_hundred_lines_with_random_cancels_all_end_and_are_real_audio(voice, tmp_path):
+    (played := tmp_path / "played").mkdir()
+    speaker, rng = Speaker(voice, [["sh", "-c", f'cp "$0" {played}']]), np.random.default_rng(0)
+    listener, kept = Listener(), []
+    for batch in range(100):
+        lines = [listener.line(f"batch {batch}, line {n}", rng.random() < 0.1) for n in range(5)]
+        for line in lines:
+            speaker.say(line)
+        listener.next(rng.integers(4))  # So that cancels fall before, during and after lines.
+        cancelled = [line for line in lines if rng.random() < 0.3]
+        for line in cancelled:
+            speaker.cancel(line)
+        kept += [line.text for line in lines if line not in cancelled]
+        speaker.say(listener.line("next"))
+        while (heard := listener.next(1)[0]) != "next ends":
+            assert heard.endswith(("starts", "ends"))
+    speaker.close()
+    assert 300 < len(kept) < 400
+    for text in kept:
+        sound, rate = samples(played / voice.wav(text).name)
+        assert np.abs(sound).max() > 0.1
+        assert 1 < len(sound) / rate < 4

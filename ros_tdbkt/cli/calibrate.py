@@ -24,8 +24,8 @@ def run(
 
     from ros_tdbkt.cli.output import print_json
     from ros_tdbkt.devices.cameras import live_camera, snapshot
-    from ros_tdbkt.files import read_yaml, write_file, write_yaml
-    from ros_tdbkt.tutor.config import config_files, load_bench, own_files
+    from ros_tdbkt.files import write_file
+    from ros_tdbkt.tutor.config import config_files, load_bench, own_files, update_bench
     from ros_tdbkt.vision.calibration import calibrate
     from ros_tdbkt.vision.grid import format_corners, parse_corners, parse_spot, size_of
     from ros_tdbkt.vision.images import write_image
@@ -51,26 +51,22 @@ def run(
     except InputError as error:
         raise InputError(f"{settings.source}: {error}") from None
 
-    path, picture = own.get("bench", directory / "bench.yaml"), directory / "calibration.png"
-    document = read_yaml(path) if "bench" in own else {}
-    document["view"] = {
+    view = {
         "corners": format_corners(found.corners),
         "strip": format_corners(found.strip or []) or bench.view.strip,
         "spot": spot,
         "size": size_of(image),
     }
-    if live_camera(settings):  # A photo only stands in for the camera.
-        document["camera"] = (document.get("camera") or {}) | {"source": settings.source}
-    if "bench" in own:  # Its comments would be lost.
-        write_file(path.with_name(f"{path.name}.old"), path.read_bytes())
-    write_yaml(path, document, "Written by `tdbkt calibrate`; docs/bench.md explains each key.")
+    # A photo only stands in for the camera.
+    source = {"camera": {"source": settings.source}} if live_camera(settings) else {}
+    path, picture = update_bench(directory, view=view, **source), directory / "calibration.png"
     write_image(picture, found.overlay)
     if as_json:
         print_json(
             {"corners": found.corners, "from": found.method, "strip": found.strip, "overlay": str(picture)}
         )
         return
-    print(f"Corners, from {found.method}: {document['view']['corners']}")
+    print(f"Corners, from {found.method}: {view['corners']}")
     absent = "none found; keeping the one in bench.yaml" if bench.view.strip else "none found"
     print(f"Green strip: {format_corners(found.strip or []) or absent}")
     print(f"Wrote {path}. Check in {picture} that the dots lie on the pegs.")

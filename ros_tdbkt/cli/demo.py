@@ -6,10 +6,11 @@ from typing import Annotated
 from typer import Option
 
 from ros_tdbkt.cli.options import ConfigDirectory, Seed
+from ros_tdbkt.errors import InputError
 
 
 def run(
-    headless: Annotated[bool, Option("--headless", help="Do not play the robot's speech.")] = False,
+    headless: Annotated[bool, Option("--headless", help="No sound, and no Gazebo window.")] = False,
     seed: Seed = 1,
     tasks: Annotated[int, Option(min=1, max=1000, help="Tasks in the session.")] = 3,
     speed: Annotated[float, Option(min=0.01, max=1e6, help="The most simulated seconds in a real one.")] = 10,
@@ -17,6 +18,9 @@ def run(
     camera: Annotated[
         bool, Option(help="Read rendered images, or take the learner's boards directly.")
     ] = True,
+    gazebo: Annotated[
+        bool, Option("--gazebo", help="Take the images in Gazebo, which is installed the first time.")
+    ] = False,
     config: ConfigDirectory = None,
 ) -> None:
     """Tutor a simulated learner on the real ROS graph."""
@@ -24,9 +28,14 @@ def run(
     from ros_tdbkt.launching.description import read_launch
     from ros_tdbkt.launching.environment import ros_environment
     from ros_tdbkt.launching.runner import run_nodes
+    from ros_tdbkt.sim.gazebo.install import has_display, install_gazebo
     from ros_tdbkt.tutor.config import load_config
 
     load_config(config)
+    if gazebo:
+        if not camera:
+            raise InputError("--gazebo is the camera, so it does not go with --no-camera")
+        install_gazebo()
     arguments = {
         # Its own namespace, so that a demo never reaches a real bench or another demo.
         "namespace": f"demo_{os.getpid()}",
@@ -37,8 +46,10 @@ def run(
         "speed": speed,
         "audio": not headless,
         "detect": camera,
+        "window": not headless and has_display(),
     }
     nodes = read_launch(
-        SHARE / "launch" / "sim.launch.xml", {name: str(arguments[name]) for name in arguments}
+        SHARE / "launch" / f"{'gazebo' if gazebo else 'sim'}.launch.xml",
+        {name: str(arguments[name]) for name in arguments},
     )
     sys.exit(run_nodes(nodes, ros_environment()))

@@ -1,15 +1,8 @@
-import os
-import sys
-from typing import Annotated
-
-from typer import Option
+from ros_tdbkt.cli.options import Namespace
 
 
-def run(namespace: Annotated[str, Option(help="The bench's namespace, if it has one.")] = "") -> None:
+def run(namespace: Namespace = "") -> None:
     """Press Finish in a running session."""
-    from ros_tdbkt.launching.description import namespace_arguments
-    from ros_tdbkt.launching.environment import ros_environment
+    from ros_tdbkt.launching.runner import become_node
 
-    press = "from ros_tdbkt.nodes import main; main('finish_button')"
-    bench = ["--ros-args", *namespace_arguments(namespace)]
-    os.execve(sys.executable, [sys.executable, "-c", press, *bench], ros_environment())
+    become_node("finish_button", namespace)

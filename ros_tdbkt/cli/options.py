@@ -10,6 +10,8 @@ ConfigDirectory = Annotated[
     Path | None,
     Option("--config", metavar="DIR", help="A directory with your own kit, skills, tasks or tutor YAML."),
 ]
+Namespace = Annotated[str, Option(help="The bench's namespace, if it has one.")]
+RobotIp = Annotated[str, Option(metavar="ADDRESS", help="The arm's controller.")]
 Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="The seed of every random choice.")]
 Plot = Annotated[Path | None, Option(metavar="FILE", help="Draw the result to a PNG, SVG or PDF file.")]
 Corners = Annotated[

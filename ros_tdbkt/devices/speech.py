@@ -110,5 +110,7 @@ class Speaker:
             if self._interrupted:
                 return None
         return (
-            "no sound device answers" if self._players else f"no sound player; install {' or '.join(PLAYERS)}"
+            "no sound device answers; plug one in, and choose it in the sound settings"
+            if self._players
+            else f"no sound player; install {' or '.join(PLAYERS)}"
         )

@@ -9,6 +9,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from ros_tdbkt.files import CACHE
+
 DEADLINE_SEC = 10.0
 
 
@@ -17,10 +19,17 @@ class VoiceError(Exception):
 
 
 class Voice:
-    def __init__(self, name: str, words_per_minute: int, cache: Path) -> None:
+    def __init__(self, name: str, words_per_minute: int, cache: Path = CACHE / "speech") -> None:
         self._command = [sys.executable, "-m", "ros_tdbkt.devices.voice_worker", name, str(words_per_minute)]
         self._cache = cache
         self._worker: subprocess.Popen[str] | None = None
+
+    def start(self) -> subprocess.Popen[str]:
+        """Optional. It spares the first new line the engine's start-up."""
+        if self._worker is None:
+            pipe = subprocess.PIPE
+            self._worker = subprocess.Popen(self._command, stdin=pipe, stdout=pipe, stderr=pipe, text=True)
+        return self._worker
 
     def wav(self, text: str) -> Path:
         path = self._cache / f"{hashlib.sha256(repr([text, *self._command[-2:]]).encode()).hexdigest()}.wav"
@@ -39,10 +48,8 @@ class Voice:
         return worker.communicate()[1].strip().rpartition("\n")[2]
 
     def _synthesise(self, text: str, path: Path) -> None:
-        pipe = subprocess.PIPE
-        if self._worker is None:
-            self._worker = subprocess.Popen(self._command, stdin=pipe, stdout=pipe, stderr=pipe, text=True)
-        requests, answers = self._worker.stdin, self._worker.stdout
+        worker = self.start()
+        requests, answers = worker.stdin, worker.stdout
         assert requests
         assert answers
         with suppress(BrokenPipeError):

@@ -8,9 +8,11 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NoReturn
 
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.launching.description import NodeProcess
+from ros_tdbkt.launching.description import NodeProcess, namespace_arguments
+from ros_tdbkt.launching.environment import ros_environment
 
 GRACE_SEC = 5.0
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -21,6 +23,13 @@ def run_nodes(nodes: Sequence[NodeProcess], env: Mapping[str, str]) -> int:
     """Returns 0 when the launch ends or is interrupted, or else the status of the node that failed."""
     programs = [_program(node, env) for node in nodes]
     return asyncio.run(_Launch(env).run(nodes, programs))
+
+
+def become_node(name: str, namespace: str, *arguments: str) -> NoReturn:
+    """Replaces this process with a short-lived node."""
+    start = f"from ros_tdbkt.nodes import main; main({name!r})"
+    command = [sys.executable, "-c", start, "--ros-args", *namespace_arguments(namespace), *arguments]
+    os.execve(sys.executable, command, ros_environment())
 
 
 def _program(node: NodeProcess, env: Mapping[str, str]) -> Path:

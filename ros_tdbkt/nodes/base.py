@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rcl_interfaces.msg import ParameterDescriptor
@@ -13,11 +13,14 @@ from rclpy.exceptions import InvalidParameterTypeException
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.task import Future
 from rclpy.timer import Timer
 
 from ros_tdbkt.errors import InputError
 
 T = TypeVar("T", str, int, float, bool)
+
+POLL_SEC = 0.02
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 RECENT = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
@@ -35,6 +38,8 @@ class BenchNode(Node):
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", QUEUED)
         self._last_trouble = ""
         self.every(1.0, self._report_health)
+        self._waits: dict[Future, Callable[[], bool]] = {}
+        self._poller = self.every(POLL_SEC, self._poll)
         self.set_up()
 
     def set_up(self) -> None:
@@ -60,11 +65,20 @@ class BenchNode(Node):
             self._executor.spin_once(timeout_sec=min(left_sec, 0.2))
         return True
 
+    def until(self, condition: Callable[[], bool]) -> Future:
+        """For a callback to await, while the node's other callbacks go on."""
+        future = Future(executor=self._executor)
+        self._waits[future] = condition
+        self._poller.reset()
+        return future
+
     def every(self, period_sec: float, callback: Callable[[], None]) -> Timer:
         """A timer on real time, which runs while simulated time stands still."""
         return self.create_timer(period_sec, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
     def parameter(self, name: str, default: T, description: str) -> T:
+        if self.has_parameter(name):
+            return cast(T, self.get_parameter(name).value)
         try:
             descriptor = ParameterDescriptor(description=description, read_only=True)
             value: T = self.declare_parameter(name, default, descriptor).value
@@ -76,6 +90,10 @@ class BenchNode(Node):
         directory = self.parameter("config", "", "A directory of YAML files that replace the shipped ones.")
         return Path(directory).expanduser() if directory else None
 
+    def bench_directory(self) -> Path | None:
+        directory = self.parameter("bench", "", "A directory whose bench.yaml replaces that of `config`.")
+        return Path(directory).expanduser() if directory else self.config_directory()
+
     def seed(self) -> int:
         if (seed := self.parameter("seed", 0, "The seed of this node's random choices.")) < 0:
             raise InputError(f"seed is {seed} but must not be negative")
@@ -83,6 +101,13 @@ class BenchNode(Node):
 
     def now_ns(self) -> int:
         return int(self.get_clock().now().nanoseconds)
+
+    def _poll(self) -> None:
+        for future in [future for future, condition in self._waits.items() if condition()]:
+            del self._waits[future]
+            future.set_result(None)
+        if not self._waits:
+            self._poller.cancel()
 
     def _report_health(self) -> None:
         trouble = self.trouble()

@@ -1,15 +1,20 @@
 """Reads the board from camera images.
 
-Subscribes to `camera/image_raw` (or its `/compressed`), `camera/depth` and `arm_out`. Publishes `board`,
-once for each frame that it reads.
+Subscribes to `camera/image_raw` (or its `/compressed`), `camera/depth`, `joint_states` and `arm_out`.
+Publishes `board`, once for each frame that it reads.
 """
 
 import time
+from collections import deque
+from contextlib import suppress
 
-from sensor_msgs.msg import CompressedImage, Image
+import numpy as np
+from sensor_msgs.msg import CompressedImage, Image, JointState
 from std_msgs.msg import Bool
 
 from ros_tdbkt import msg
+from ros_tdbkt.devices.arm.cell import Cell
+from ros_tdbkt.devices.arm.kinematics import JOINT_NAMES
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.nodes import convert, images
 from ros_tdbkt.nodes.base import LATCHED, NEWEST_FRAME, QUEUED, BenchNode
@@ -17,16 +22,18 @@ from ros_tdbkt.tutor.config import config_files, load_bench
 from ros_tdbkt.vision.enrolment.store import load_correction
 from ros_tdbkt.vision.grid import parse_corners, parse_spot, parse_strip
 from ros_tdbkt.vision.images import Array, decode_image, reuse_frame_memory
+from ros_tdbkt.vision.outline import NO_ARM
 from ros_tdbkt.vision.watcher import Watcher
 
 SILENT_SEC = 5.0
-DEPTH_LAG_SEC = 0.2
+DEPTH_LAG_SEC, ARM_LAG_SEC = 0.2, 0.15
+POSES_KEPT = 50
 
 
 class BoardDetector(BenchNode):
     def set_up(self) -> None:
         reuse_frame_memory()
-        directory = self.config_directory()
+        directory = self.bench_directory()
         bench = load_bench(config_files(directory))
         corners = self.parameter("corners", "", "Pixels of pegs A1, A10, G10 and G1; if empty, bench.yaml's.")
         corners, view = corners or bench.view.corners, bench.view
@@ -44,6 +51,12 @@ class BoardDetector(BenchNode):
             kind, f"camera/image_raw{suffix}", self._on_image, NEWEST_FRAME
         )
         self.create_subscription(Image, "camera/depth", self._on_depth, NEWEST_FRAME)
+        self._poses: deque[tuple[int, list[float]]] = deque(maxlen=POSES_KEPT)
+        with suppress(
+            InputError
+        ):  # With no poses taught, there is no telling where the arm is in the picture.
+            self._cell = Cell(bench)
+            self.create_subscription(JointState, "joint_states", self._on_joints, QUEUED)
         self.create_subscription(Bool, "arm_out", self._on_arm, LATCHED)
 
     def trouble(self) -> str:
@@ -63,6 +76,19 @@ class BoardDetector(BenchNode):
     def _on_arm(self, out: Bool) -> None:
         self._arm_out = out.data
 
+    def _on_joints(self, state: JointState) -> None:
+        named = dict(zip(state.name, state.position, strict=False))
+        if np.isfinite(joints := [named.get(name, np.nan) for name in JOINT_NAMES]).all():
+            self._poses.append((convert.stamp_from_ros(state.header.stamp), joints))
+
+    def _outline(self, stamp_ns: int) -> Array:
+        """Over the moment of the frame, which is not known exactly, or else where the arm was last."""
+        if not self._poses:
+            return NO_ARM
+        near = [joints for at, joints in self._poses if abs(at - stamp_ns) <= ARM_LAG_SEC * convert.NS]
+        near = near or [self._poses[-1][1]]
+        return self._cell.outline(np.unique([*near[::3], near[-1]], axis=0))
+
     def _on_image(self, image: Image | CompressedImage) -> None:
         stamp_ns = convert.stamp_from_ros(image.header.stamp)
         # A frame sent twice is still one look at the board. A driver that sets no stamps sends no repeats.
@@ -74,7 +100,8 @@ class BoardDetector(BenchNode):
                     return
                 time_sec = (stamp_ns or self.now_ns()) / convert.NS
                 depth = self._depth if self.now_ns() - self._depth_ns < DEPTH_LAG_SEC * convert.NS else None
-                sight = self._watcher.watch(colour, time_sec, depth, self._arm_out)
+                arm = self._outline(stamp_ns)
+                sight = self._watcher.watch(colour, time_sec, depth, self._arm_out and not len(arm), arm)
             except InputError as error:
                 if self._latest is None:
                     raise  # The camera or the corners are set up wrongly.

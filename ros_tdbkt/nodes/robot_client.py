@@ -40,9 +40,8 @@ class RobotClient:
     def ready(self) -> bool:
         return all(client.server_is_ready() for client in self._clients.values())
 
-    @property
-    def speaking(self) -> bool:
-        return any(goal.action == "speak" for goal in self._goals)
+    def is_busy_with(self, action: Action) -> bool:
+        return any(goal.action == action for goal in self._goals)
 
     def ask(self, help: int, said: Utterance) -> None:
         self._send(_Goal(help, "speak"), Speak.Goal(utterance=said))
@@ -90,4 +89,6 @@ class RobotClient:
     def _end(self, goal: _Goal, result: Result, detail: str) -> None:
         if goal in self._goals:
             self._goals.remove(goal)
+            if (goal.action, result) == ("hand_over", "failed"):
+                self.cancel(goal.help)  # "Here is the part" is no longer true.
             self._on_outcome(goal.help, goal.action, result, detail)

@@ -1,13 +1,14 @@
 """A simulated learner under a simulated camera. It also drives simulated time.
 
-Publishes `camera/image_raw` (or `board`), `tablet/finish` and `/clock`. Subscribes to `task`, `captions`,
-`handed_over` and `session`. It waits for the tutor after each thing it sends, so a slow machine gives the
-same session as a fast one.
+Publishes `camera/image_raw` (or `board`), `tablet/finish` and `/clock`, and from Gazebo `camera/depth`.
+Subscribes to `task`, `captions`, `handed_over`, `session` and `stand_in/state`. It waits for the tutor after
+each thing it sends, so a slow machine gives the same session as a fast one.
 """
 
 import math
 import time
 from collections.abc import Callable
+from itertools import count
 
 import numpy as np
 from builtin_interfaces.msg import Time
@@ -16,11 +17,15 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import Empty, Header, String
 
 from ros_tdbkt import msg
+from ros_tdbkt.devices.arm.cell import Cell
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.nodes import convert, images
 from ros_tdbkt.nodes.base import LATCHED, NEWEST_FRAME, QUEUED, RECENT, BenchNode
+from ros_tdbkt.sim.gazebo.client import Gazebo
 from ros_tdbkt.sim.session import FRAME_SEC, seeded_learner
-from ros_tdbkt.tutor.config import load_config
+from ros_tdbkt.tutor.config import config_files, load_bench, load_config
+from ros_tdbkt.vision.camera import VirtualCamera
+from ros_tdbkt.vision.grid import parse_corners
 
 START_NS = convert.NS  # ROS takes time 0 to mean that there is no clock yet.
 RESEND_SEC = 0.5
@@ -32,14 +37,23 @@ class SimulatedUser(BenchNode):
         self._speed = self.parameter("speed", 1.0, "The most simulated seconds to run in a real one.")
         if not 0 < self._speed < math.inf:
             raise InputError(f"speed is {self._speed:g} but must be above 0")
-        self._learner, self._camera = seeded_learner(config, seed), None
-        if self.parameter("images", True, "Publish camera images. If false, publish boards directly."):
-            from ros_tdbkt.vision.camera import VirtualCamera
-
-            self._camera = VirtualCamera(np.random.default_rng([seed, 1]))
-            self._views = self.create_publisher(Image, "camera/image_raw", NEWEST_FRAME)
-        else:
-            self._views = self.create_publisher(msg.Board, "board", QUEUED)
+        self._learner, rng = seeded_learner(config, seed), np.random.default_rng([seed, 1])
+        bench = load_bench(config_files(self.bench_directory()))
+        self._camera: VirtualCamera | None = None
+        self._gazebo: Gazebo | None = None
+        window = self.parameter("window", False, "Show Gazebo's window.")
+        if self.parameter("gazebo", False, "Take the images in Gazebo."):
+            self._gazebo = Gazebo(Cell(bench), bench.view, config.kit, rng, window)
+            self.create_subscription(msg.StandInState, "stand_in/state", self._on_stand_in, NEWEST_FRAME)
+            self._depths = self.create_publisher(Image, "camera/depth", NEWEST_FRAME)
+        elif self.parameter("images", True, "Publish camera images. If false, publish boards directly."):
+            self._camera = VirtualCamera(rng, parse_corners(bench.view.corners), bench.view.pixels)
+        kind, topic, qos = (
+            (Image, "camera/image_raw", NEWEST_FRAME)
+            if self._camera or self._gazebo
+            else (msg.Board, "board", QUEUED)
+        )
+        self._views = self.create_publisher(kind, topic, qos)
         self._state, self._task_number = msg.SessionState(), 0
         self._ticks = self.create_publisher(Clock, "/clock", QUEUED)
         self._finish = self.create_publisher(Empty, "tablet/finish", QUEUED)
@@ -53,25 +67,59 @@ class SimulatedUser(BenchNode):
         while not self.stop.is_set():
             began = time.monotonic()
             self._live(frame * FRAME_SEC)
-            self.spin_until(lambda: not self._state.speaking, began + FRAME_SEC - time.monotonic())
+            self.spin_until(self._robot_is_done, began + FRAME_SEC - time.monotonic())
             self.spin_until(lambda: False, began + FRAME_SEC / self._speed - time.monotonic())
             frame += 1
 
+    def close(self) -> None:
+        if self._gazebo:
+            self._gazebo.close()
+        super().close()
+
+    def _robot_is_done(self) -> bool:
+        return not (self._state.speaking or self._state.handing_over)
+
     def _live(self, now: float) -> None:
         """One frame."""
-        stamp = convert.stamp_to_ros(START_NS + round(now * convert.NS))
+        now_ns = START_NS + round(now * convert.NS)
+        if self._learner.expects_part(now):
+            self._wait_for_part(now_ns - round(FRAME_SEC * convert.NS))
+        stamp = convert.stamp_to_ros(now_ns)
         self._send(lambda: self._ticks.publish(Clock(clock=stamp)), lambda: self._state.stamp == stamp)
         pressed = self._learner.act(now)
-        board, hand_at = self._learner.board, self._learner.hand_at
-        if self._camera:
-            view = images.image_to_ros(self._camera.capture(board, hand_at), stamp)
-        else:
-            view = convert.board_to_ros(board, hand_at is not None, Header(stamp=stamp))
-        self._send(lambda: self._views.publish(view), lambda: self._state.board_stamp == stamp)
+        self._show(stamp, self._learner.hand_at)
         if pressed:
             presses = self._state.presses
             self._finish.publish(Empty())
             self.spin_until(lambda: self._state.presses > presses)
+
+    def _wait_for_part(self, last_frame_ns: int) -> None:
+        """The clock stands still for a slow arm. The arm still needs new frames, with no hand in its way."""
+        for extra_ns in count(1):
+            hand_at = None if self._camera or self._gazebo else self._learner.hand_at
+            self._show(convert.stamp_to_ros(last_frame_ns + extra_ns), hand_at)
+            if self.spin_until(lambda: not self._state.handing_over, FRAME_SEC / 2):
+                return
+
+    def _show(self, stamp: Time, hand_at: str | None) -> None:
+        board = self._learner.board
+        if self._gazebo:
+            colour, depth_mm = self._gazebo.capture(board, hand_at)
+            assert depth_mm is not None
+            self._depths.publish(images.image_to_ros(depth_mm, stamp))
+            view = images.image_to_ros(colour, stamp)
+        elif self._camera:
+            view = images.image_to_ros(self._camera.capture(board, hand_at), stamp)
+        else:
+            view = convert.board_to_ros(board, hand_at is not None, Header(stamp=stamp))
+            view.spot_clear = True
+        self._send(lambda: self._views.publish(view), lambda: self._state.board_stamp == stamp)
+
+    def _on_stand_in(self, state: msg.StandInState) -> None:
+        assert self._gazebo
+        self._gazebo.follow(
+            state.joints, list(zip(state.parts, np.reshape(state.places, (-1, 3)), strict=True))
+        )
 
     def _send(self, publish: Callable[[], None], received: Callable[[], bool]) -> None:
         """Clock and images are best effort, so they are sent until the tutor has dealt with them."""

@@ -73,7 +73,7 @@ class Tutor(BenchNode):
 
     def run(self) -> None:
         _show([f"Recording to {self._path}"])
-        self.spin_until(lambda: self._session.ended and not self._robot.speaking)
+        self.spin_until(lambda: self._session.ended and not self._robot.is_busy_with("speak"))
         if self._running and not self._session.ended:
             self._commit(self._session.stop(self._now(), "stopped from outside"))
 
@@ -100,9 +100,9 @@ class Tutor(BenchNode):
             "tracer", "", "The estimator's tracer, for the log; if empty, tutor.yaml's."
         ):
             config = config.changed("tracing", tracer=tracer)
-        if (
-            self.parameter("arm", "none", "The robot's arm; with `none`, parts are described instead.")
-            == "none"
+        if self.parameter("arm", "", "As for the robot; with no arm, parts are described instead.") in (
+            "",
+            "none",
         ):
             config = config.changed("flow", hand_over=False)
         return config
@@ -117,14 +117,10 @@ class Tutor(BenchNode):
         return convert.stamp_to_ros((self._origin_ns or 0) + round(session_time * convert.NS))
 
     def _waiting_for(self) -> str:
+        if self._running and self._session.awaited:
+            return "skill_estimator"
         if self._running:
-            return (
-                "skill_estimator"
-                if self._session.awaited
-                else "task_selector"
-                if self._session.wants_task
-                else ""
-            )
+            return "task_selector" if self._session.wants_task else ""
         ready = {
             "a first board": self._board is not None,
             "skill_estimator": self._observations.get_subscription_count() > 0,
@@ -261,7 +257,8 @@ class Tutor(BenchNode):
                 board_stamp=self._board.header.stamp if self._board else Time(),
                 presses=self._presses,
                 busy=bool(self._waiting_for()) if self._running else self._board is not None,
-                speaking=self._robot.speaking,
+                speaking=self._robot.is_busy_with("speak"),
+                handing_over=self._robot.is_busy_with("hand_over"),
             )
         )
 

@@ -81,22 +81,29 @@ class Learner:
     def receive(self, part: str) -> None:
         self._received.add(part)
 
+    def expects_part(self, time: float) -> bool:
+        """Whether by then they will have looked for a part that the robot offered."""
+        return any(help.kind == "hand_over" for help in self._due(time))
+
     def act(self, time: float) -> bool:
         """Carries on until `time`. Returns whether they pressed Finish."""
         if self._actions is None:
             return False
-        # Reactions count from when the tutor spoke, so they do not depend on how soon the words arrived.
-        for help in [
-            h
-            for h in self._heard
-            if time >= h.time + (HAND_OVER_SEC if h.kind == "hand_over" else LISTEN_SEC)
-        ]:
+        for help in self._due(time):
             self._heard.remove(help)
             self._take_in(help)
         self._pressed = False
         if time >= self._busy_until:
             self._busy_until = time + next(self._actions)
         return self._pressed
+
+    def _due(self, time: float) -> list[Help]:
+        # Reactions count from when the tutor spoke, so they do not depend on how soon the words arrived.
+        return [
+            h
+            for h in self._heard
+            if time >= h.time + (HAND_OVER_SEC if h.kind == "hand_over" else LISTEN_SEC)
+        ]
 
     def _tries(self, name: str) -> bool:
         skill = self._config.skills[name]

@@ -10,13 +10,14 @@ from msgspec.structs import replace
 from ros_tdbkt.circuit.kit import Kit
 from ros_tdbkt.devices.bench import Bench
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.files import SHARE, convert, read_yaml
+from ros_tdbkt.files import SHARE, convert, read_yaml, write_file, write_yaml
 from ros_tdbkt.tutor.curriculum import Skill, Task, read_skills, read_tasks
 from ros_tdbkt.tutor.settings import Settings
 
 T = TypeVar("T")
 
 SHIPPED = SHARE / "config"
+SIMULATED_BENCH = SHIPPED / "simulated"
 NAMES = ("kit", "skills", "tasks", "tutor", "bench")
 EXPECTED = ", ".join(f"{name}.yaml" for name in NAMES)
 
@@ -27,6 +28,10 @@ class Config(Struct, frozen=True):
     tasks: dict[str, Task]
     tutor: Settings
     bench: Bench
+
+    @property
+    def parts_to_hand_over(self) -> list[str]:
+        return sorted({skill.part for skill in self.skills.values() if skill.part})
 
     def phrase(self, key: str, part: str = "") -> str:
         slots = {"name": self.kit[part].name, "look": self.kit[part].look} if part else {}
@@ -77,6 +82,22 @@ def load_settings(files: dict[str, Path]) -> Settings:
 
 def load_bench(files: dict[str, Path]) -> Bench:
     return _over_shipped(files, "bench", Bench)
+
+
+def update_bench(directory: Path, **sections: dict[str, Any]) -> Path:
+    """Changes keys in a lab's bench.yaml. The old file is kept beside it, since its comments are lost."""
+    path = (own_files(directory) if directory.is_dir() else {}).get("bench", directory / "bench.yaml")
+    document = read_yaml(path) if path.exists() else {}
+    for name, keys in sections.items():
+        document[name] = (document.get(name) or {}) | keys
+    if path.exists():
+        write_file(path.with_name(f"{path.name}.old"), path.read_bytes())
+    write_yaml(
+        path,
+        document,
+        "Written by `tdbkt calibrate` and `tdbkt teach`; docs/bench.md and docs/arm.md explain it.",
+    )
+    return path
 
 
 def _over_shipped(files: dict[str, Path], name: str, kind: type[T]) -> T:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ros_tdbkt.circuit.board import POSITIONS, Board, Part
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.vision.grid import Corners
+from ros_tdbkt.vision.grid import Corners, pitch_px
 from ros_tdbkt.vision.images import Array
 from ros_tdbkt.vision.render.base import Base, draw_base
 from ros_tdbkt.vision.render.canvas import Canvas
@@ -17,29 +17,40 @@ from ros_tdbkt.vision.render.hands import Hand, hand_layer, lay_over, skin_tone
 from ros_tdbkt.vision.render.parts import draw_parts
 from ros_tdbkt.vision.render.textures import wood
 
-WIDTH, HEIGHT = 960, 720
+SIZE = 960, 720
 CORNERS: Corners = ((120.0, 110.0), (840.0, 110.0), (840.0, 590.0), (120.0, 590.0))
+SHOULDER = 7.5, 17  # The learner's, as a column and a row.
 
-_PITCH_PX = 80
+_HEIGHT_PITCHES = 28
 _HAND_SHRINK = 2
 _NOISE_LEVELS = 5
 _NOISE_SHIFTS = 256
-_OAK = np.array([150, 188, 218])
-_CLEAR_BASE = Base(
+OAK = np.array([150, 188, 218])
+CLEAR_BASE = Base(
     np.array([244, 236, 232]), 0.55, rim=np.array([165, 150, 150]), peg=np.array([200, 178, 172])
 )
 _SLEEVES = np.array([(120, 80, 50), (70, 60, 140), (90, 110, 70), (95, 90, 90)])
 
 
+def empty_bench(rng: np.random.Generator, corners: Corners, size: tuple[int, int]) -> Canvas:
+    pitch = pitch_px(corners)
+    x, y = (np.divide(size, 2) - corners[0]) / pitch
+    bench = Canvas(wood(rng, size[::-1], OAK), pitch, corners[0], eye=(x, y, _HEIGHT_PITCHES))
+    draw_base(bench, CLEAR_BASE, rng)
+    return bench
+
+
 class VirtualCamera:
     """One bench and one learner. The seed picks the wood grain, the learner's looks and the sensor noise."""
 
-    def __init__(self, rng: np.random.Generator) -> None:
-        self._rng = rng
-        self._bench = Canvas(wood(rng, (HEIGHT, WIDTH), _OAK), _PITCH_PX, CORNERS[0], eye=(4.5, 3.5, 28))
-        draw_base(self._bench, _CLEAR_BASE, rng)
+    def __init__(
+        self, rng: np.random.Generator, corners: Corners = CORNERS, size: tuple[int, int] = SIZE
+    ) -> None:
+        """The camera looks straight down, with the base upright in its picture."""
+        self._rng, self._size = rng, size
+        self._bench = empty_bench(rng, corners, size)
         self._hand = Hand(skin_tone(rng.random()), rng.choice(_SLEEVES), size=1.1)
-        self._noise = rng.integers(_NOISE_LEVELS, size=HEIGHT * WIDTH * 3 + _NOISE_SHIFTS, dtype=np.uint8)
+        self._noise = rng.integers(_NOISE_LEVELS, size=self._bench.image.size + _NOISE_SHIFTS, dtype=np.uint8)
         self._board = Board(())
         self._hand_at: str | None = None
         self._built = self._scene = self._bench.image
@@ -50,7 +61,7 @@ class VirtualCamera:
             raise InputError(f"hand_at: {hand_at!r} is not a peg")
         if board != self._board:
             self._built = self._bench.image.copy()
-            draw_parts(replace(self._bench, image=self._built), board.parts, _catalogue_finish)
+            draw_parts(replace(self._bench, image=self._built), board.parts, catalogue_finish)
         if (board, hand_at) != (self._board, self._hand_at):
             self._scene = self._built if hand_at is None else self._with_hand(hand_at)
         self._board, self._hand_at = board, hand_at
@@ -59,21 +70,20 @@ class VirtualCamera:
 
     def _with_hand(self, peg: str) -> Array:
         row, column = POSITIONS[peg]
-        shoulder = (7.5, 17)
-        angle = np.arctan2(row - shoulder[1], column - shoulder[0])
+        angle = np.arctan2(row - SHOULDER[1], column - SHOULDER[0])
         # A hand is nearer than the plane of focus, so it loses nothing by being drawn small.
         small = Canvas(
-            np.empty((HEIGHT // _HAND_SHRINK, WIDTH // _HAND_SHRINK), np.uint8),
-            _PITCH_PX / _HAND_SHRINK,
-            (CORNERS[0][0] / _HAND_SHRINK, CORNERS[0][1] / _HAND_SHRINK),
+            np.empty((self._size[1] // _HAND_SHRINK, self._size[0] // _HAND_SHRINK), np.uint8),
+            self._bench.pitch_px / _HAND_SHRINK,
+            (self._bench.origin_px[0] / _HAND_SHRINK, self._bench.origin_px[1] / _HAND_SHRINK),
         )
         layer = hand_layer(small, self._hand, (column, row - 0.25), angle, self._rng)
-        colours, mask = (cv2.resize(plane, (WIDTH, HEIGHT)) for plane in layer)
+        colours, mask = (cv2.resize(plane, self._size) for plane in layer)
         canvas = replace(self._bench, image=self._built.copy())
         lay_over(canvas, colours, mask, height=1.2)
         return canvas.image
 
 
-def _catalogue_finish(part: Part) -> Finish:
+def catalogue_finish(part: Part) -> Finish:
     # Seeded by the part, so that it looks the same however the rest of the board changes.
     return Finish(np.random.default_rng(zlib.crc32(part.part.encode())))

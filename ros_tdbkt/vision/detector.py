@@ -15,12 +15,14 @@ from ros_tdbkt.vision.grid import (
     Corners,
     beyond_frame,
     checked_corners,
+    peg_grid,
     pegs_where,
     rectify,
     require_inside,
 )
 from ros_tdbkt.vision.images import Array
 from ros_tdbkt.vision.network import Network
+from ros_tdbkt.vision.outline import NO_ARM, covered_by
 
 WEIGHTS = Path(__file__).with_name("detector.onnx")
 BLOCK = 4
@@ -65,8 +67,8 @@ class Detector:
         self.corners = checked_corners(corners)
         self._network, self._enrolment = load_detector(weights), enrolment
 
-    def read(self, image: Array) -> Reading:
-        """`image` is 8-bit BGR."""
+    def read(self, image: Array, arm: Array = NO_ARM) -> Reading:
+        """`image` is 8-bit BGR. `arm` is the robot's outline, which hides pegs and is not a hand."""
         if image.dtype != np.uint8 or image.shape[2:] != (3,) or not image.size:
             raise InputError(f"image: expected 8-bit BGR, not {image.dtype} of shape {image.shape}")
         require_inside(self.corners, image)
@@ -74,8 +76,9 @@ class Detector:
         if cv2.meanStdDev(view[PITCH_PX:-PITCH_PX, PITCH_PX:-PITCH_PX])[1].max() < _MIN_CONTRAST:
             return blind()
         evidence = self.evidence(view)
-        hand = bool(evidence.hand.max() > _HAND_LOG_ODDS)
-        covered = np.maximum(evidence.hidden, evidence.hand) > 0
+        under_arm = covered_by(arm, peg_grid(self.corners))
+        hand = bool((evidence.hand[~under_arm] > _HAND_LOG_ODDS).any())
+        covered = under_arm | (np.maximum(evidence.hidden, evidence.hand) > 0)
         if covered.mean() > _MOSTLY_COVERED:
             return blind(hand)
         covered |= beyond_frame(self.corners, image)

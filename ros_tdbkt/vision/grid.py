@@ -19,7 +19,7 @@ Corners = tuple[Point, Point, Point, Point]
 CORNER_PEGS = ("A1", "A10", "G10", "G1")
 GRID_CORNERS = np.array([(0, 0), (COLUMNS - 1, 0), (COLUMNS - 1, ROWS - 1), (0, ROWS - 1)], np.float32)
 
-PITCH_PX = 32
+PITCH_M, PITCH_PX = 0.028, 32
 # A margin of one pitch all round. The odd size keeps every peg on a pixel when the view is turned over.
 VIEW_SIZE = ((COLUMNS + 1) * PITCH_PX + 1, (ROWS + 1) * PITCH_PX + 1)
 
@@ -87,9 +87,14 @@ def grid_to_image(corners: Corners) -> Array:
     return cv2.getPerspectiveTransform(GRID_CORNERS, np.array(corners, np.float32))
 
 
+def peg_grid(corners: Corners) -> Array:
+    """Each peg's pixel, by row and column."""
+    return cv2.perspectiveTransform(np.indices((COLUMNS, ROWS), float).T, grid_to_image(corners))
+
+
 def peg_pixels(corners: Corners) -> dict[str, Array]:
-    grid = np.array([position[::-1] for position in POSITIONS.values()], float)
-    return dict(zip(POSITIONS, cv2.perspectiveTransform(grid[None], grid_to_image(corners))[0], strict=True))
+    pixels = peg_grid(corners)
+    return {peg: pixels[position] for peg, position in POSITIONS.items()}
 
 
 def pegs_where(marked: Array) -> tuple[str, ...]:
@@ -102,7 +107,7 @@ def size_of(image: Array) -> str:
 
 def beyond_frame(corners: Corners, image: Array) -> Array:
     """By row and column. A part still shows when its peg is only just outside."""
-    pixels = np.reshape(list(peg_pixels(corners).values()), (ROWS, COLUMNS, 2))
+    pixels = peg_grid(corners)
     return np.asarray(np.maximum(-pixels, pixels - image.shape[1::-1]).max(axis=2) > 0.2 * pitch_px(corners))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from ros_tdbkt.circuit.board import COLUMNS, ROWS
 from ros_tdbkt.vision.grid import Corners, Point, grid_to_image, pitch_px
 from ros_tdbkt.vision.images import Array
+from ros_tdbkt.vision.outline import covered_by
 
 _SAMPLES, _CELL = 240, 4
 _GREEN_SHARE = 0.38
@@ -25,7 +26,9 @@ class Strip:
         self._doubted_from: float | None = None
         self.lost = False
 
-    def shows_arm(self, image: Array, pitch: float, time_sec: float, arm_seen: bool) -> bool:
+    def shows_arm(self, image: Array, pitch: float, time_sec: float, arm_seen: bool, robot: Array) -> bool:
+        if covered_by(robot, np.linspace(self._ends[0], self._ends[1])).any():
+            return False
         if not strip_is_crossed(image, self._ends, pitch):
             self._doubted_from, self.lost = None, False
             return False

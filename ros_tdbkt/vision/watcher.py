@@ -25,6 +25,7 @@ from ros_tdbkt.vision.grid import (
 )
 from ros_tdbkt.vision.heights import heights_mm, intruders
 from ros_tdbkt.vision.images import Array
+from ros_tdbkt.vision.outline import NO_ARM, blotted
 from ros_tdbkt.vision.spot import Spot
 from ros_tdbkt.vision.strip import Strip
 from ros_tdbkt.vision.tracker import SETTLE_SEC, Tracker
@@ -66,9 +67,17 @@ class Watcher:
         return self._alignment.corners
 
     def watch(
-        self, image: Array, time_sec: float, depth_mm: Array | None = None, arm_out: bool = False
+        self,
+        image: Array,
+        time_sec: float,
+        depth_mm: Array | None = None,
+        arm_out: bool = False,
+        arm: Array = NO_ARM,
     ) -> Sight:
-        """`depth_mm` is the same view, at any size. With `arm_out`, height and the strip prove no hand."""
+        """`depth_mm` is the same view, at any size. `arm` is the robot's outline.
+
+        `arm_out` is for an arm whose outline is not known: then height and the strip prove no hand.
+        """
         self._size = self._size or size_of(image)
         if size_of(image) != self._size:
             raise InputError(f"the images are {size_of(image)}, but the bench was set up at {self._size}")
@@ -80,7 +89,7 @@ class Watcher:
             self._aligned = self._alignment.holds(image, time_sec)
             self._unchecked, self._checked_at = False, time_sec
         if changed or check:
-            self._read(image)
+            self._read(image, arm)
         if not self.corners:
             return Sight(self._tracker.update(self._reading, time_sec), False, self._trouble)
 
@@ -88,17 +97,18 @@ class Watcher:
         if depth_mm is not None and not _lined_up(depth_mm, image):
             trouble = f"depth at {size_of(depth_mm)} is not lined up with the colour images, and is ignored"
         elif depth_mm is not None:
-            scaled = as_corners(np.multiply(self.corners, depth_mm.shape[1] / image.shape[1]))
-            heights = heights_mm(depth_mm, scaled)
+            scale = depth_mm.shape[1] / image.shape[1]
+            scaled = as_corners(np.multiply(self.corners, scale))
+            heights = blotted(heights_mm(depth_mm, scaled), arm, scale)
             raised = _pegs_under_intruders(heights, scaled)
         covered = bool(self._reading.hand or raised or arm_out)
-        crossed = self._strip is not None and self._strip.shows_arm(image, pitch, time_sec, covered)
+        crossed = self._strip is not None and self._strip.shows_arm(image, pitch, time_sec, covered, arm)
         reading = replace(
             self._reading,
             hand=self._reading.hand or (bool(raised or crossed) and not arm_out),
             hidden=tuple(peg for peg in POSITIONS if peg in raised or peg in self._reading.hidden),
         )
-        spot_clear = self._spot is not None and self._spot.is_clear(image, pitch, time_sec, heights)
+        spot_clear = self._spot is not None and self._spot.is_clear(image, pitch, time_sec, heights, arm)
         if self._strip and self._strip.lost:  # If the camera has moved, the spot is elsewhere too.
             spot_clear, trouble = (
                 False,
@@ -106,12 +116,12 @@ class Watcher:
             )
         return Sight(self._tracker.update(reading, time_sec), spot_clear, trouble)
 
-    def _read(self, image: Array) -> None:
+    def _read(self, image: Array, arm: Array) -> None:
         self._reading, self._trouble = blind(), "no base is in view"
         if not self.corners:
             return
         self._detector.corners = self.corners
-        reading = self._detector.read(image)
+        reading = self._detector.read(image, arm)
         self._reading, self._trouble = reading if self._aligned else blind(reading.hand), ""
         if not self._aligned and not reading.hand:
             self._trouble = "the base has moved or is covered, and has not been found again"

@@ -2,27 +2,20 @@
 
 import os
 import signal
-import subprocess
-import sys
-import time
-import uuid
 from array import array
-from contextlib import suppress
 
 import cv2
 import numpy as np
 import psutil
 import pytest
-import rclpy
 from boards import LED_BARE, LED_REVERSED, board
 from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray
-from rclpy.executors import SingleThreadedExecutor
+from runs import listen, of
 from sensor_msgs.msg import CompressedImage
 from std_msgs.msg import Empty, Header
 
 from ros_tdbkt import msg
-from ros_tdbkt.events.log import read_log
 from ros_tdbkt.events.tracing import Beliefs, Observations
 from ros_tdbkt.events.types import (
     BoardSeen,
@@ -42,96 +35,9 @@ from ros_tdbkt.sim.session import seeded_learner, simulate
 from ros_tdbkt.tracing.estimator import Estimator
 from ros_tdbkt.vision.camera import VirtualCamera
 
-TIMEOUT_SEC = 240
 HAND_OVER_SEED = 8
 PHOTO_CORNERS = "corners:=55,50 1090,55 1086,745 52,743"
 FAST = ("audio:=false", "speed:=1000", "detect:=false")
-
-
-def of(kind, events):
-    return [event for event in events if isinstance(event, kind)]
-
-
-class Run:
-    """A `tdbkt` command in the background. Its processes are known by a mark in their environment."""
-
-    def __init__(self, directory, *arguments):
-        self.mark, self.directory = uuid.uuid4().hex, directory
-        self.output = directory / f"{self.mark}.txt"
-        with self.output.open("w") as output:
-            self.process = subprocess.Popen(
-                [sys.executable, "-m", "ros_tdbkt", *map(str, arguments)],
-                cwd=directory,
-                env=os.environ | {"TDBKT_TEST_RUN": self.mark},
-                stdout=output,
-                stderr=subprocess.STDOUT,
-                start_new_session=True,
-            )
-
-    def processes(self):
-        return [
-            p
-            for p in psutil.process_iter(["environ"])
-            if (p.info["environ"] or {}).get("TDBKT_TEST_RUN") == self.mark
-        ]
-
-    def node(self, name):
-        return next(
-            p for p in self.processes() if any(word.endswith(f"ros_tdbkt/{name}") for word in p.cmdline())
-        )
-
-    def events(self, kind=object):
-        logs = [path for path in self.directory.glob("sessions/*/events.jsonl") if path.stat().st_size]
-        return of(kind, read_log(logs[0])[1]) if logs else []
-
-    def until(self, condition, spin=lambda: time.sleep(0.05)):
-        deadline = time.monotonic() + TIMEOUT_SEC
-        while not condition():
-            assert time.monotonic() < deadline, self.output.read_text()
-            assert self.process.poll() is None or condition(), self.output.read_text()
-            spin()
-
-    def finish(self, status=0):
-        assert self.process.wait(TIMEOUT_SEC) == status, self.output.read_text()
-        assert self.processes() == []
-        assert "Traceback" not in self.output.read_text()
-        return self.output.read_text()
-
-
-@pytest.fixture
-def start(tmp_path):
-    runs = []
-    yield lambda *arguments: runs.append(Run(tmp_path, *arguments)) or runs[-1]
-    for run in runs:
-        run.process.send_signal(signal.SIGINT)
-        with suppress(subprocess.TimeoutExpired):
-            run.process.wait(20)
-        for process in run.processes():
-            process.kill()
-
-
-@pytest.fixture
-def namespace():
-    return f"test_{uuid.uuid4().hex[:8]}"
-
-
-@pytest.fixture
-def probe(namespace):
-    context = rclpy.Context()
-    context.init()
-    node = rclpy.create_node("probe", namespace=namespace, context=context)
-    executor = SingleThreadedExecutor(context=context)
-    executor.add_node(node)
-    node.spin = lambda: executor.spin_once(0.05)
-    yield node
-    node.destroy_node()
-    context.shutdown()
-
-
-def listen(probe, kind, topic, qos):
-    heard = []
-    probe.create_subscription(kind, topic, heard.append, qos)
-    return heard
 
 
 def decisions(events):

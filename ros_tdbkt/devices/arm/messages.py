@@ -1,0 +1,58 @@
+"""What passes between a link and its driver process, as lines of JSON."""
+
+from msgspec import Struct
+
+SILENCE_SEC = 0.5
+"""The longest that anything in the chain from node to controller may be silent before the arm stops."""
+CONNECT_SEC = 10.0
+ROBOTIQ_PORT = 63352
+TOOL_INPUT_0 = 16  # Its bit among the digital inputs.
+
+
+class CheckController(Struct, tag=True):
+    pass
+
+
+class CheckGripper(Struct, tag=True):
+    pass
+
+
+class TakeControl(Struct, tag=True):
+    """Until this, the driver only listens."""
+
+
+class MoveTo(Struct, tag=True):
+    joints: list[float]
+    speed: float
+    acceleration: float
+
+
+class Brake(Struct, tag=True):
+    pass
+
+
+class Grip(Struct, tag=True):
+    close: bool
+
+
+class Freedrive(Struct, tag=True):
+    pass
+
+
+Command = CheckController | CheckGripper | TakeControl | MoveTo | Brake | Grip | Freedrive
+
+
+class Status(Struct):
+    joints: list[float]
+    speeds: list[float]
+    force: list[float]
+    stopped_by: str  # What keeps the controller from running a program.
+    in_control: bool
+    commands_done: int
+    still: bool  # The arm and its fingers.
+    holding: bool | None  # None if the gripper cannot tell.
+
+
+class Report(Struct):
+    status: Status | None = None
+    fault: str = ""

@@ -1,0 +1,196 @@
+"""The lab's launch file with an arm, whose controller is a stand-in that the test can break."""
+
+import numpy as np
+import pytest
+from arm_bench import BENCH, CELL, assert_stopped_for_good, recording_stand_in, top_speed
+from boards import LED_REVERSED, board
+from rclpy.action import ActionClient
+from ros_tdbkt.action import HandOver, Speak
+from runs import listen
+from sensor_msgs.msg import Image, JointState
+from std_srvs.srv import Trigger
+
+from ros_tdbkt import msg
+from ros_tdbkt.devices.arm.errands import Ending
+from ros_tdbkt.events.tracing import Beliefs
+from ros_tdbkt.nodes.base import LATCHED, NEWEST_FRAME, QUEUED
+from ros_tdbkt.nodes.images import image_to_ros
+from ros_tdbkt.tutor.config import SIMULATED_BENCH
+from ros_tdbkt.vision.camera import VirtualCamera
+from ros_tdbkt.vision.grid import parse_corners
+from ros_tdbkt.vision.render.canvas import Canvas
+from ros_tdbkt.vision.render.hands import Hand, hand_layer, lay_over, skin_tone
+
+
+class Lab:
+    def __init__(self, start, probe, namespace, stand_in):
+        self.probe, self.stand_in, self.hand_at_spot = probe, stand_in, False
+        arguments = f"robot_ip:={stand_in.address}", f"config:={SIMULATED_BENCH}", f"namespace:={namespace}"
+        self.run = start("launch", "lab", "audio:=false", *arguments)
+        rng, corners = np.random.default_rng(0), parse_corners(BENCH.view.corners)
+        clear = VirtualCamera(rng, corners, BENCH.view.pixels).capture(board(LED_REVERSED))
+        canvas = Canvas(clear.copy(), 48, corners[0])
+        lay_over(
+            canvas, *hand_layer(canvas, Hand(skin_tone(0.6), np.array([60, 60, 140])), (15, 3), -1.4, rng), 1
+        )
+        camera = probe.create_publisher(Image, "camera/image_raw", NEWEST_FRAME)
+
+        def film():
+            frame = canvas.image if self.hand_at_spot else clear
+            camera.publish(image_to_ros(frame, probe.get_clock().now().to_msg()))
+
+        probe.create_timer(0.1, film)
+        self.states, self.joints = (
+            listen(probe, msg.ArmState, "arm/state", LATCHED),
+            listen(probe, JointState, "joint_states", QUEUED),
+        )
+        self._hand_over, self._speak = (
+            ActionClient(probe, HandOver, "hand_over"),
+            ActionClient(probe, Speak, "speak"),
+        )
+        self.carries_on()
+
+    def until(self, condition):
+        self.run.until(condition, self.probe.spin)
+
+    def answer(self, future):
+        self.until(future.done)
+        return future.result()
+
+    def call(self, name):
+        client = self.probe.create_client(Trigger, f"arm/{name}")
+        self.until(client.service_is_ready)
+        answer = self.answer(client.call_async(Trigger.Request()))
+        self.probe.destroy_client(client)
+        return answer
+
+    def enable(self):
+        self.until(lambda: len(self.joints) > 1)
+        answer = self.call("enable")
+        assert answer.success, answer.message
+
+    def ask_for(self, part):
+        self.until(self._hand_over.server_is_ready)
+        return self.answer(self._hand_over.send_goal_async(HandOver.Goal(part=part)))
+
+    def outcome(self, goal):
+        return self.answer(goal.get_result_async()).result.outcome
+
+    def carrying(self, part):
+        """A goal whose part is on its way across to the spot, at real speed."""
+        self.stand_in.pace, gripper = 8, self.stand_in.gripper
+        self.until(lambda: not gripper.held)
+        goal = self.ask_for(part)
+        self.until(lambda: gripper.held)
+        self.stand_in.pace = 1
+        self.until(lambda: self.stand_in.controller.speeds[0] < -0.2)
+        return goal
+
+    def carries_on(self):
+        """The tutor takes two more steps, and the robot speaks."""
+        steps = len(self.run.events(Beliefs))
+        self.until(lambda: len(self.run.events(Beliefs)) > steps + 1 and self._speak.server_is_ready())
+        said = self._speak.send_goal_async(Speak.Goal(utterance=msg.Utterance(text="Still here.")))
+        assert self.outcome(self.answer(said)) == Speak.Result.SPOKEN
+
+    def mended(self):
+        self.stand_in.mend()
+        self.joints.clear()
+        self.until(lambda: len(self.joints) > 5)
+
+
+@pytest.fixture
+def lab(start, probe, namespace):
+    stand_in = recording_stand_in()
+    yield Lab(start, probe, namespace, stand_in)
+    stand_in.close()
+
+
+def test_the_library_and_the_action_name_the_same_endings():
+    assert all(getattr(HandOver.Result, ending.name) == ending for ending in Ending)
+
+
+def test_an_operator_enables_the_arm_and_it_waits_for_a_hand(lab, tdbkt, namespace):
+    record = lab.stand_in.controller.record
+    assert lab.outcome(lab.ask_for("D1")) == HandOver.Result.UNAVAILABLE
+    assert "no operator has enabled it" in tdbkt("arm", "status", "--namespace", namespace).stdout
+    assert (record.moves, lab.joints[-1].name[0]) == ([], "shoulder_pan_joint")
+    assert list(lab.joints[-1].position) == pytest.approx(CELL.home)
+    assert "The arm is enabled" in tdbkt("arm", "enable", "--namespace", namespace).stdout
+
+    goal = lab.carrying("D1")
+    lab.hand_at_spot, hand_time = True, lab.stand_in.controller.time
+    lab.carries_on()
+    assert_stopped_for_good(lab.stand_in, hand_time, within_sec=0.8)
+    lab.hand_at_spot, lab.stand_in.pace = False, 4
+    assert lab.outcome(goal) == HandOver.Result.GIVEN
+    lab.until(lambda: "D1" not in lab.states[-1].stock)
+    assert lab.outcome(lab.ask_for("D1")) == HandOver.Result.OUT_OF_STOCK
+    assert "D1" in lab.call("restock").message
+
+    goal = lab.carrying("R1")
+    goal.cancel_goal_async()
+    assert lab.outcome(goal) == HandOver.Result.CANCELLED
+    goal = lab.carrying("S1")
+    assert "the operator stopped it" in lab.call("stop").message
+    assert lab.outcome(goal) == HandOver.Result.STOPPED
+    assert top_speed(record) <= 0.25
+
+
+def test_the_session_goes_on_through_every_fault(lab):
+    stand_in, controller = lab.stand_in, lab.stand_in.controller
+    while_moving = (
+        "link_down",
+        "silent_port",
+        "frozen_stream",
+        "protective_stop",
+        "emergency_stop",
+        "nan_pose",
+    )
+    for fault in (*while_moving, "local_control", "killed driver"):
+        lab.enable()
+        goal = lab.carrying("D1")
+        if fault == "killed driver":
+            driver = next(p for p in lab.run.node("robot").children() if stand_in.address in p.cmdline())
+            fault_time = controller.time
+            driver.kill()
+        else:
+            fault_time = stand_in.inject(fault)
+        assert lab.outcome(goal) == HandOver.Result.STOPPED, fault
+        lab.carries_on()
+        lab.mended()
+        assert_stopped_for_good(stand_in, fault_time, within_sec=0.8)
+        assert not lab.states[-1].enabled
+
+    for fault, remedy in (("local_control", "Remote Control"), ("registers_in_use", "EtherNet/IP")):
+        stand_in.inject(fault)
+        answer = lab.call("enable")
+        assert (answer.success, remedy in answer.message) == (False, True)
+        lab.carries_on()
+        lab.mended()
+    assert_stopped_for_good(stand_in, fault_time, within_sec=0.8)
+
+    lab.enable()
+    stand_in.pace = 8
+    lab.until(lambda: np.allclose(controller.joints, CELL.home, atol=1e-4))
+    fault_time = stand_in.inject("link_down")
+    lab.carries_on()
+    lab.mended()
+    assert_stopped_for_good(stand_in, fault_time, within_sec=0.1)
+    assert not lab.states[-1].enabled
+
+
+def test_a_killed_robot_node_leaves_the_arm_stopped_and_comes_back_disabled(lab):
+    lab.enable()
+    lab.carrying("D1")
+    robot, fault_time = lab.run.node("robot"), lab.stand_in.controller.time
+    robot.kill()
+    lab.until(lambda: not lab.states[-1].enabled)
+    lab.mended()
+    assert_stopped_for_good(lab.stand_in, fault_time, within_sec=0.8)
+
+
+def test_a_second_source_of_boards_disables_the_arm(lab):
+    lab.enable()
+    lab.probe.create_publisher(msg.Board, "board", QUEUED)
+    lab.until(lambda: "two sessions" in lab.states[-1].trouble)
