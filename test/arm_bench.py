@@ -89,7 +89,7 @@ class Rig:
         return self.arm.trouble
 
     def enable(self):
-        assert self.try_to_enable() == ""
+        assert self.try_to_enable() == "", self.arm.trouble
         self.come_home()
 
     def come_home(self):

@@ -240,7 +240,7 @@ def test_an_arm_found_in_the_keep_out_zone_is_not_moved(rig):
 
 def test_a_thousand_motions_keep_to_the_cap_and_out_of_the_keep_out_zone(rig):
     # Home is so near the learner that a full glance at them would cross the edge.
-    home, edge = np.degrees(shifted(CELL.home, (0.12, -0.27, 0))).tolist(), ((-400, -610, 0), (300, -610, 0))
+    home, edge = np.degrees(shifted(CELL.home, (0.03, -0.28, 0))).tolist(), ((-400, -630, 0), (300, -630, 0))
     bench, rng = bench_with("poses", home=home, edge=edge), np.random.default_rng(1)
     rig = rig(60, seed=1, bench=bench, idle=True, idle_pause_sec=(0, 0))
     rig.enable()
@@ -259,7 +259,7 @@ def test_a_thousand_motions_keep_to_the_cap_and_out_of_the_keep_out_zone(rig):
         rig.stand_in.restock()
     points = landmarks(rig.record.poses)
     assert 0.22 < top_speed(rig.record) <= 0.25
-    assert -0.61 + 0.06 < points[..., 1].min() < -0.61 + 0.085
+    assert -0.63 + 0.06 < points[..., 1].min() < -0.63 + 0.085
     assert (points >= CELL.workspace[0]).all()
     assert (points <= CELL.workspace[1]).all()
     # Seen from the lens, an idling arm stays clear of the base.

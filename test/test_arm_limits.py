@@ -38,7 +38,7 @@ def test_poses_are_solved_for_or_said_to_be_out_of_reach():
     [
         (np.full(6, np.nan), "not a number"),
         (CELL.home + np.radians([0, 0, 0, 0, 0, 190]), "wrist_3_joint would turn"),
-        (CELL.home + np.radians([0, 0, -55, 0, 0, 0]), "elbow_joint would pass its limit"),
+        (CELL.home + np.radians([0, 0, -65, 0, 0, 0]), "elbow_joint would pass its limit"),
         (shifted(CELL.spot, (0.1, -0.15, 0.1)), "keep-out"),
         (shifted(CELL.spot, (-0.2, 0, 0.1)), "low over the base"),
         (shifted(CELL.slots[0].joints, (0, 0, -0.01)), "workspace"),
@@ -51,7 +51,7 @@ def test_an_unsafe_target_is_refused(target, cause):
 
 def test_a_path_is_refused_though_both_its_ends_are_safe():
     cell = Cell(bench_with("poses", workspace=((-999, -999, 0), (999, 999, 999))))
-    start = shifted(CELL.home, (0.3, -0.1, 0.15))
+    start = shifted(CELL.home, (0.2, -0.15, 0.15))
     end = start - np.radians([125, 0, 0, 0, 0, 0])
     for pose in (start, end):
         plan(cell, pose, pose)

@@ -10,7 +10,8 @@ _RAISED_MM = 35  # Above a stack of flat parts.
 _TALL_MM = 90  # Above the speaker.
 _ON_PLANE_MM = 10
 _SMALLEST_CELLS = 12
-_PLANE_POINTS = 600
+_PLANE_POINTS = 300
+_TRIPLES = np.random.default_rng(0).random((300, 3))
 
 
 def heights_mm(depth_mm: Array, corners: Corners) -> Array:
@@ -21,15 +22,23 @@ def heights_mm(depth_mm: Array, corners: Corners) -> Array:
         return np.full(depth_mm.shape, np.nan, np.float32)
     some = slice(None, None, 1 + len(rows) // _PLANE_POINTS)
     terms, depths = np.column_stack([rows, columns, np.ones_like(rows)])[some], depth_mm[rows, columns][some]
-    # A plane's inverse depth is linear in the picture. Dropping what lies above each fit leaves the table.
-    on_table = np.ones(len(depths), bool)
-    for _ in range(8):
-        plane = np.linalg.lstsq(terms[on_table], 1 / depths[on_table], rcond=None)[0]
-        above = 1 / np.maximum(terms @ plane, 1e-6) - depths
-        on_table = above <= max(_ON_PLANE_MM, np.quantile(above, 0.2))
+    plane = _lowest_plane(terms, depths)
     down, across = np.ogrid[: len(depth_mm), : depth_mm.shape[1]]
     table = 1 / np.maximum(plane[0] * down + plane[1] * across + plane[2], 1e-6)
     return np.where(depth_mm > 0, table - depth_mm, np.nan).astype(np.float32)
+
+
+def _lowest_plane(terms: Array, depths: Array) -> Array:
+    """The plane through three points that most others lie on, and few under. It is linear in 1 / depth."""
+    triples = (_TRIPLES * len(depths)).astype(int)
+    planes = np.linalg.solve(terms[triples] + 1e-6 * np.eye(3), 1 / depths[triples, None])[..., 0]
+    above = 1 / np.maximum(planes @ terms.T, 1e-6) - depths
+    on_plane = np.abs(above) <= _ON_PLANE_MM
+    on_table = on_plane[(on_plane.sum(axis=1) - 5 * (above < -_ON_PLANE_MM).sum(axis=1)).argmax()]
+    for _ in range(2):
+        plane = np.linalg.lstsq(terms[on_table], 1 / depths[on_table], rcond=None)[0]
+        on_table = np.abs(1 / np.maximum(terms @ plane, 1e-6) - depths) <= _ON_PLANE_MM
+    return np.asarray(plane)
 
 
 def intruders(heights: Array) -> Array:

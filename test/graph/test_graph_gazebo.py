@@ -5,6 +5,7 @@ import os
 import numpy as np
 import pytest
 from arm_bench import BENCH, CELL
+from vision_cases import netlist
 
 from ros_tdbkt.circuit.board import Board
 from ros_tdbkt.circuit.layout import build, plan
@@ -34,7 +35,8 @@ def test_the_detector_reads_every_tasks_solution(gazebo, config):
     detector = Detector(CORNERS)
     for name, task in config.tasks.items():
         solution = Board(tuple(build(plan(task.goal).values(), config.kit)))
-        assert detector.read(gazebo.capture(solution, None).colour).board == solution.canonical(), name
+        reading = detector.read(gazebo.capture(solution, None).colour)
+        assert (netlist(reading.board.parts), reading.hand) == (netlist(solution.parts), False), name
 
 
 @pytest.mark.parametrize(

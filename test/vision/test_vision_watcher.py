@@ -10,7 +10,9 @@ from vision_cases import MUSIC, OR_GATE, board
 from ros_tdbkt.circuit.board import Board
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.vision.camera import CORNERS, VirtualCamera
-from ros_tdbkt.vision.grid import peg_pixels
+from ros_tdbkt.vision.grid import as_corners, peg_pixels
+from ros_tdbkt.vision.heights import heights_mm
+from ros_tdbkt.vision.outline import NO_ARM
 from ros_tdbkt.vision.render.canvas import Canvas
 from ros_tdbkt.vision.render.clutter import draw_jumper, obstacle_layer
 from ros_tdbkt.vision.render.finish import Finish
@@ -98,7 +100,7 @@ def test_a_changed_view_is_reported_and_the_spot_is_not_trusted():
 def test_an_unchanged_frame_is_not_read_again_but_the_smallest_change_is(monkeypatch):
     watcher, camera, reads = Watcher(CORNERS), VirtualCamera(np.random.default_rng(0)), []
     read = watcher._detector.read
-    monkeypatch.setattr(watcher._detector, "read", lambda image: reads.append(1) or read(image))
+    monkeypatch.setattr(watcher._detector, "read", lambda image, _: reads.append(1) or read(image))
     boards = [board("D1 C3 C5")] * 10 + [board("D1 C5 C3")] * 10
     sights = [watcher.watch(camera.capture(built), frame / 30) for frame, built in enumerate(boards)]
     assert len(reads) == 2
@@ -174,3 +176,28 @@ def test_the_spot_is_clear_only_when_it_is_seen_to_be(darkness):
     assert (sight.spot_clear, sight.reading.hand) == (False, False)
     assert not Watcher(CORNERS).watch(bench(), 0).spot_clear
     assert not Watcher(CORNERS, spot=(1400, 400)).watch(bench(), 0).spot_clear
+
+
+@pytest.mark.parametrize("box", [(0, 0, 560, 920, 400), (0, 300, 1000, 920, 60), (300, 0, 1000, 920, 250)])
+def test_heights_hold_with_most_of_the_base_covered_from_one_side(box):
+    heights = heights_mm(depth_of(box), as_corners(np.divide(CORNERS, 4)))
+    assert np.nanmedian(heights[80:120, 280:310]) == pytest.approx(0, abs=8)
+    assert np.nanmedian(heights[100:140, 90:130]) == pytest.approx(box[-1], abs=5)
+
+
+def test_a_hand_is_seen_beside_the_arm_that_hides_the_spot():
+    frame, arm, gripper = bench(), np.array([[*SPOT, 230]]), (1080, 280, 1280, 520, 300)
+    cv2.circle(frame, SPOT, 170, skin_tone(0.5), -1)
+
+    def is_clear(arm, *boxes):
+        return Watcher(CORNERS, spot=SPOT).watch(frame, 0, depth_of(gripper, *boxes), arm=arm).spot_clear
+
+    assert is_clear(arm)
+    assert not is_clear(NO_ARM)
+    assert not is_clear(arm * (1, 1, 2.2))
+    assert not is_clear(arm, (1120, 480, 1240, 920, 50))
+    hand = Hand(skin_tone(0.2), np.array([60, 60, 140]))
+    lay_over(
+        canvas_of(frame), *hand_layer(canvas_of(frame), hand, (13.2, 4), -1.6, np.random.default_rng(0)), 1
+    )
+    assert not is_clear(arm)

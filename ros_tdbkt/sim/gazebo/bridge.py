@@ -1,7 +1,7 @@
 """Talks to Gazebo, in Gazebo's own Python, and so imports nothing from this package.
 
-`send` carries out lines of JSON from its input. `receive TOPIC...` writes each image as a line of JSON and
-then its bytes. They are two processes because requests time out in one that also subscribes.
+`send TOPIC...` carries out lines of JSON from its input. `receive TOPIC...` writes each image as a line of
+JSON and then its bytes. They are two processes because requests time out in one that also subscribes.
 """
 
 import json
@@ -18,27 +18,24 @@ from gz.msgs.pose_v_pb2 import Pose_V
 from gz.transport import Node
 
 _WAIT_SEC = 60
+_JOINING_SEC = 1  # A subscriber is announced before it can receive, and nothing tells when it can.
 
 
-def send() -> None:
-    node, publishers = Node(), dict[str, Any]()
-
-    def publish(topic: str, message: Any) -> None:
-        if topic not in publishers:
-            publishers[topic] = node.advertise(topic, type(message))
-        deadline = time.monotonic() + _WAIT_SEC
-        while not publishers[topic].has_connections() and time.monotonic() < deadline:
-            time.sleep(0.05)
-        publishers[topic].publish(message)
-
+def send(*topics: str) -> None:
+    node = Node()
+    publishers = {topic: node.advertise(topic, Boolean if "trigger" in topic else Double) for topic in topics}
+    deadline = time.monotonic() + _WAIT_SEC
+    while not all(each.has_connections() for each in publishers.values()) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    time.sleep(_JOINING_SEC)
     for request in map(json.loads, sys.stdin):
         for topic, angle in request["joints"].items():
-            publish(topic, Double(data=angle))
+            publishers[topic].publish(Double(data=angle))
         poses = Pose_V(pose=request["poses"])
         if poses.pose:
             node.request("/world/bench/set_pose_vector/blocking", poses, Pose_V, Boolean, 1000 * _WAIT_SEC)
         if request["trigger"]:
-            publish(request["trigger"], Boolean(data=True))
+            publishers[request["trigger"]].publish(Boolean(data=True))
 
 
 def receive(*topics: str) -> None:
@@ -56,7 +53,4 @@ def receive(*topics: str) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "send":
-        send()
-    else:
-        receive(*sys.argv[2:])
+    {"send": send, "receive": receive}[sys.argv[1]](*sys.argv[2:])

@@ -70,9 +70,10 @@ class Gazebo:
             return process
 
         self._server = start("gz", "sim", "-s", "-r", "--headless-rendering", file)
-        self._requests = start("python", "-I", bridge, "send").stdin
-        topics = world.COLOUR_TOPIC, world.DEPTH_TOPIC, world.OVERVIEW_TOPIC
-        self._images = start("python", "-I", bridge, "receive", *topics, output=subprocess.PIPE).stdout
+        topics = (f"/{name}" for name in (*JOINT_NAMES, "overhead/trigger", "overview/trigger"))
+        self._requests = start("python", "-I", bridge, "send", *topics).stdin
+        cameras = world.COLOUR_TOPIC, world.DEPTH_TOPIC, world.OVERVIEW_TOPIC
+        self._images = start("python", "-I", bridge, "receive", *cameras, output=subprocess.PIPE).stdout
         if window:
             start("gz", "sim", "-g")
         try:
