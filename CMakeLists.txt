@@ -26,11 +26,14 @@ rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces} DEPENDENCIES builtin_in
 # They also export numpy's, which CMake refuses when the venv lies in the source directory.
 set_property(TARGET ${PROJECT_NAME}__rosidl_generator_py PROPERTY INTERFACE_INCLUDE_DIRECTORIES "")
 
-foreach(node board_detector camera robot simulated_user skill_estimator stand_in task_selector tutor)
+foreach(node board_detector camera robot simulated_user skill_estimator stand_in task_selector tutor web)
   file(CONFIGURE OUTPUT "nodes/${node}"
     CONTENT "#!/usr/bin/env python3\nfrom ros_tdbkt.nodes import main\n\nmain(\"${node}\")\n")
   install(PROGRAMS "${PROJECT_BINARY_DIR}/nodes/${node}" DESTINATION lib/${PROJECT_NAME})
 endforeach()
+file(CONFIGURE OUTPUT session_end
+  CONTENT "#!/usr/bin/env python3\nfrom ros_tdbkt.launching.memory import wait_for_end\n\nwait_for_end()\n")
+install(PROGRAMS "${PROJECT_BINARY_DIR}/session_end" DESTINATION lib/${PROJECT_NAME})
 
 if(INSTALL_SOURCE)
   # ament_python_install_package would clash with the generated package of the same name.

@@ -21,6 +21,6 @@ class BuildWithShare(build_py):
 
 setup(
     packages=find_packages(include=["ros_tdbkt*"]),
-    package_data={"": ["*.onnx", "py.typed"]},
+    package_data={"": ["*.onnx", "*.html", "static/*", "py.typed"]},
     cmdclass={"build_py": BuildWithShare},
 )

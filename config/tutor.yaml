@@ -18,6 +18,9 @@ flow:
   presses_before_skip: 2   # unsolved presses before the tutor offers to move on
   stale_sec: 2             # a board older than this is a missing observation
   hand_over: true          # false, or a robot with no arm, describes the part instead
+  voice: true              # false shows captions only
+  help: full               # or on_request (when the tablet's Help is pressed), or none
+  tutoring_limit_sec: null # for all the tasks together
 
 pacing:
   help_below: 0.35         # help with a skill not yet shown once its belief is below this,
@@ -46,6 +49,7 @@ phrases:
   out_of_time: We have spent a good while on this one. Let's leave it there.
   not_yet: Not quite yet.
   offer_skip: If you are stuck, press Finish and we will move on.
+  no_help: I can't help with this one. Do what you think is best.
   press_finish: Take a look at your circuit. If you are happy with it, press Finish.
   cannot_see: I can't see the whole board. Please keep it clear for a moment.
   unknown_part: There is something on the board that I don't know, so I can't judge it. Please take it off.

@@ -9,8 +9,10 @@
     <arg name="arm" value="$(var robot_ip)"/>
   </include>
 
-  <node pkg="ros_tdbkt" exec="camera" namespace="/$(var namespace)" output="screen" on_exit="shutdown">
+  <node pkg="ros_tdbkt" exec="camera" namespace="/$(var namespace)" output="screen"
+        respawn="true" respawn_delay="1.0">
     <param name="config" value="$(var config)" type="str"/>
+    <param name="arm" value="$(var robot_ip)" type="str"/>
     <param name="source" value="$(var camera)" type="str"/>
   </node>
 </launch>

@@ -14,11 +14,13 @@
     <arg name="corners" value=""/>
   </include>
 
-  <node pkg="ros_tdbkt" exec="stand_in" namespace="/$(var namespace)" output="screen" on_exit="shutdown">
+  <node pkg="ros_tdbkt" exec="stand_in" namespace="/$(var namespace)" output="screen"
+        respawn="true" respawn_delay="1.0">
     <param name="bench" value="$(var bench)" type="str"/>
   </node>
 
-  <node pkg="ros_tdbkt" exec="simulated_user" namespace="/$(var namespace)" output="screen" on_exit="shutdown">
+  <node pkg="ros_tdbkt" exec="simulated_user" namespace="/$(var namespace)" output="screen"
+        respawn="true" respawn_delay="1.0">
     <param name="use_sim_time" value="true" type="bool"/>
     <param name="config" value="$(var config)" type="str"/>
     <param name="bench" value="$(var bench)" type="str"/>

@@ -13,3 +13,8 @@ uint32 presses
 bool busy       # A task or a step's beliefs are still to come.
 bool speaking
 bool handing_over
+bool paused
+bool no_arm       # The session's condition or settings leave the arm out.
+string test       # `pre` or `post`, during one.
+string question   # Its question, by the name in tests.yaml.
+string log        # The event log's path, on the tutor's machine.

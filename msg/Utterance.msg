@@ -4,3 +4,4 @@ bool urgent    # Cuts in on other speech.
 string kind    # As in the event log: prompt, question, hint, warning and so on.
 string skill
 string part
+bool silent    # A caption only.

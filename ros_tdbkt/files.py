@@ -1,6 +1,7 @@
 """Reading the files that users write, with errors that name the file and the place."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -46,10 +47,24 @@ def write_file(path: Path, data: bytes) -> None:
     draft = path.with_name(f".{path.name}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(data)
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
         draft.replace(path)
+        sync_folder(path.parent)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
+
+
+def sync_folder(folder: Path) -> None:
+    """So that a new file's name outlives a power cut. Not every file system can."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def write_yaml(path: Path, document: dict[str, Any], remark: str) -> None:

@@ -18,14 +18,17 @@ _MISSING = {"", "na", "n/a", "#n/a", "nan", "none", "null"}
 _MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
-def read_rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
-    """The line number and the named cells of each row.
+def read_rows(
+    path: Path, columns: Sequence[str], optional: Sequence[str] = ()
+) -> Iterator[tuple[int, list[str]]]:
+    """The line number and the named cells of each row. An optional column that is absent reads as empty.
 
     The separator, letter case, column order, title lines, empty rows and repeated headers do not matter.
     """
     lines = io.StringIO(read_text(path, MAX_TABLE_BYTES), newline=None)
     header_line, separator, header = _find_header(lines, columns, path)
     places = [header.index(column) for column in columns]
+    extras = [header.index(column) if column in header else len(header) for column in optional]
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for row in rows:
@@ -36,7 +39,7 @@ def read_rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[int, list[st
                 raise InputError(f"{path}: line {line}: {len(row)} cells, but the header has {len(header)}")
             cells = [row[place].strip() for place in places]
             if cells[0].lower() != columns[0] or _names(row) != header:
-                yield line, cells
+                yield line, cells + ["".join(row[place : place + 1]).strip() for place in extras]
     except csv.Error as error:
         raise InputError(f"{path}: line {header_line + rows.line_num}: {error}") from None
 
@@ -54,12 +57,16 @@ def number(cell: str, column: str) -> float:
     return value
 
 
+def is_missing(cell: str) -> bool:
+    return cell.lower() in _MISSING
+
+
 def flag(cell: str, column: str) -> bool | None:
     """1 or 0 in any usual spelling; None where the value is missing."""
     word = cell.lower()
     if word in _FLAGS:
         return _FLAGS[word]
-    if word in _MISSING:
+    if is_missing(word):
         return None
     if re.fullmatch(r"[01][.,]0*", word):
         return word[0] == "1"
@@ -68,7 +75,7 @@ def flag(cell: str, column: str) -> bool | None:
 
 def as_text(cell: str) -> str:
     """A cell that a spreadsheet will not run as a formula."""
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
 def _names(cells: Sequence[str]) -> list[str]:

@@ -17,6 +17,7 @@ install_system_packages() {
         command -v "$tool" >/dev/null || missing+=("$tool")
     done
     command -v aplay >/dev/null || command -v paplay >/dev/null || missing+=(alsa-utils)
+    [[ $1 != test ]] || command -v chromium chromium-browser google-chrome >/dev/null || missing+=(chromium)
     if [[ ! -d $venv ]]; then
         "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
             fail "Python 3.11 or later is needed; set PYTHON to one"
@@ -53,7 +54,7 @@ set_up() {
     wanted=$(cksum "$root/pyproject.toml" "$root/setup.py")
     {
         flock 9
-        install_system_packages
+        install_system_packages "$extra"
         if [[ $(cat "$venv/installed$extra" 2>/dev/null) != "$wanted" ]]; then
             install_python_packages "$extra"
             echo "$wanted" | tee "$venv/installed$extra" >"$venv/installed"

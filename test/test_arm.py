@@ -17,9 +17,9 @@ from arm_bench import (
 
 from ros_tdbkt.devices.arm import routines, supervisor
 from ros_tdbkt.devices.arm.errands import Ending
-from ros_tdbkt.devices.arm.kinematics import shifted
+from ros_tdbkt.devices.arm.kinematics import aimed, shifted
 
-SPOT, SLOT_OF_D1 = (0.122, -0.522, 0.012), (0.38, -0.3, 0.012)
+SPOT, SLOT_OF_D1 = (0.15, -0.522, 0.012), (0.38, -0.3, 0.012)
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def test_a_part_is_set_down_on_the_spot_at_the_speed_cap(rig):
     assert 0.22 < top_speed(rig.record) <= 0.25
     assert "D1" not in rig.arm.tray.stock
     assert rig.fetch("D1").ending == Ending.OUT_OF_STOCK
-    rig.arm.tray.restock()
+    rig.arm.restock()
     assert "D1" in rig.arm.tray.stock
 
 
@@ -81,7 +81,7 @@ def test_a_part_is_held_out_until_it_is_pulled_or_else_set_down(rig, monkeypatch
     rig.watch_for(6)
     assert rig.stand_in.gripper.held
     rig.stand_in.inject("pull")
-    rig.until(lambda: errand.ending)
+    rig.until(lambda: errand.ending and not rig.stand_in.gripper.held)
     assert (errand.ending, rig.parts_at(np.add(SPOT, (0, 0, 0.1)))) == (Ending.GIVEN, ["D1"])
     given_at = rig.stand_in.controller.time
     rig.watch_for(4)
@@ -171,8 +171,10 @@ def test_after_a_fault_the_old_move_never_resumes(fault, cause, within_sec, rig)
     assert rig.try_to_enable() == ""
     assert stand_in.controller.joints == pytest.approx(stopped, abs=0.01)
     stand_in.pace = 10
-    rig.until(lambda: not stand_in.gripper.held)
-    assert rig.parts_at(SLOT_OF_D1) == ["D1"]
+    rig.come_home()
+    # An emergency stop cuts the gripper's power, and activating it again drops the part.
+    assert rig.parts_at(SLOT_OF_D1) == ([] if fault == "emergency_stop" else ["D1"])
+    assert ("D1" in rig.arm.tray.stock) == (fault != "emergency_stop")
     assert not any(np.allclose(target, old_target, atol=0.01) for _, target in rig.record.moves[moves:])
     assert top_speed(rig.record) <= 0.25
 
@@ -207,6 +209,42 @@ def test_enabling_is_refused_with_the_remedy_and_not_remembered(fault, remedy, r
     rig.watch_for(0.5)
     assert rig.record.moves == []
     rig.enable()
+
+
+def test_a_move_is_ended_though_the_robot_was_in_local_control_at_start_up(rig):
+    rig = rig()
+    rig.until(lambda: rig.arm.status)
+    rig.stand_in.inject("local_control")
+    rig.stand_in.mend()
+    rig.enable()
+    rig.carrying("D1")
+    rig.arm.close()
+    assert (rig.stand_in.controller.outputs()["runtime_state"], rig.stand_in.controller.stop) == (1, None)
+
+
+def test_a_gripper_that_stops_obeying_is_not_activated_beside_a_hand(rig):
+    rig = rig(4)
+    rig.enable()
+    errand = rig.carrying("D1")
+    rig.stand_in.inject("gripper_fault")
+    rig.until(lambda: rig.arm.trouble)
+    rig.spot_clear = False
+    assert "does not obey" in rig.arm.trouble
+    assert "must close and open" in rig.try_to_enable()
+    assert (errand.part, rig.stand_in.gripper.held.part) == ("D1", "D1")
+    rig.spot_clear = True
+    rig.enable()
+
+
+@pytest.mark.parametrize("gripper", ["robotiq", "tool_output"])
+def test_after_a_restock_a_part_still_in_the_fingers_goes_to_the_spot(gripper, rig):
+    rig = rig(4, gripper=gripper)
+    rig.enable()
+    rig.carrying("D1")
+    rig.arm.disable("stopped")
+    rig.arm.restock()
+    rig.enable()
+    assert (rig.parts_at(SPOT), "D1" in rig.arm.tray.stock) == (["D1"], True)
 
 
 def test_a_silent_port_is_given_up_on(rig):
@@ -255,14 +293,15 @@ def test_a_thousand_motions_keep_to_the_cap_and_out_of_the_keep_out_zone(rig):
         assert errand.ending in (Ending.GIVEN, Ending.CANCELLED)
         rig.watch_for(1)
         rig.come_home()
-        rig.arm.tray.restock()
+        rig.arm.restock()
         rig.stand_in.restock()
     points = landmarks(rig.record.poses)
     assert 0.22 < top_speed(rig.record) <= 0.25
-    assert -0.63 + 0.06 < points[..., 1].min() < -0.63 + 0.085
+    full_glance = aimed(np.radians(home), np.array([-0.05, -0.93, 0.35]))
+    assert landmarks(full_glance)[:, 1].min() < -0.63 + 0.06 < points[..., 1].min()
     assert (points >= CELL.workspace[0]).all()
     assert (points <= CELL.workspace[1]).all()
     # Seen from the lens, an idling arm stays clear of the base.
-    from_lens = landmarks(idling) - (-0.102, -0.55, 0.784)
-    on_table = from_lens[..., :2] * -0.784 / from_lens[..., 2:] + (-0.102, -0.55)
+    from_lens = landmarks(idling) - (0.024, -0.55, 1.1)
+    on_table = from_lens[..., :2] * -1.1 / from_lens[..., 2:] + (0.024, -0.55)
     assert (np.abs(on_table - (-0.2, -0.55)) - (0.14, 0.1)).max(axis=-1).min() > 0.1

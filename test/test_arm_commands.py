@@ -40,7 +40,7 @@ def touching(*places):
 def teach(lab, stand_in, poses, *arguments):
     """An operator who guides the arm to each pose in turn, and leaves when they run out."""
     command = [sys.executable, "-m", "ros_tdbkt", "teach", lab, "--robot-ip", stand_in.address, *arguments]
-    pipe, said, heights = subprocess.PIPE, "", iter(["0,784", "784 mm"])
+    pipe, said, heights = subprocess.PIPE, "", iter(["1,1", "1100 mm"])
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, text=True) as process:
         for request in process.stdout:
             said += request

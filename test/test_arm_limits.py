@@ -1,15 +1,22 @@
 import re
 
+import cv2
 import numpy as np
 import pytest
 from arm_bench import BENCH, CELL, bench_with, landmarks
 
+from ros_tdbkt.circuit.board import Board
 from ros_tdbkt.devices.arm.cell import Cell
 from ros_tdbkt.devices.arm.kinematics import aimed, frames, shifted
 from ros_tdbkt.devices.arm.link import checked_address
 from ros_tdbkt.devices.arm.motion import UnsafeMoveError, check_routes, glance, plan
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.tutor.config import load_config
+from ros_tdbkt.vision.camera import VirtualCamera
+from ros_tdbkt.vision.grid import parse_corners, parse_spot, pitch_px
+from ros_tdbkt.vision.render.canvas import Canvas
+from ros_tdbkt.vision.render.hands import Hand, hand_layer, lay_over, skin_tone
+from ros_tdbkt.vision.watcher import Watcher
 
 POSES = BENCH.poses
 
@@ -73,11 +80,11 @@ def test_glances_point_towards_the_base_the_tray_and_the_learner():
     ("section", "changes", "cause"),
     [
         ("view", {"spot": ""}, "calibrate --spot"),
-        ("view", {"spot": "1024,450"}, "mm from the one that the camera watches"),
+        ("view", {"spot": "860,450"}, "mm from the one that the camera watches"),
         ("poses", {"pegs": (*POSES.pegs[2:], *POSES.pegs[:2])}, "A1 as in calibration.png"),
         ("poses", {"pegs": (POSES.pegs[0], POSES.pegs[2], POSES.pegs[1], POSES.pegs[3])}, "off a level base"),
         ("poses", {"lens": (-102, -550, 400)}, "too low"),
-        ("poses", {"lens": (122, -500, 480)}, "hides too much"),
+        ("poses", {"lens": (-102, -550, 784)}, "reach under the arm unseen"),
         ("poses", {"edge": ((-400, -560, 0), (300, -560, 0))}, "down to the spot, the arm would enter"),
         ("poses", {"edge": ((0, -720, 0), (0, -720, 0))}, "under 100 mm apart"),
         ("poses", {"home": degrees_at(CELL.spot, (0, 0, 0.2))}, "at home the arm is too near the spot"),
@@ -110,3 +117,21 @@ def test_a_bad_setting_is_named(text, cause, tmp_path):
 def test_an_address_is_never_guessed(text):
     with pytest.raises(InputError, match="IPv4"):
         checked_address(text)
+
+
+@pytest.mark.parametrize("pose", [CELL.spot, CELL.above(CELL.spot)])
+def test_a_hand_from_any_side_of_the_learner_is_seen_beside_the_arm(pose):
+    corners, spot, arm = parse_corners(BENCH.view.corners), parse_spot(BENCH.view.spot), CELL.outline(pose)
+    bare = VirtualCamera(np.random.default_rng(0), corners, BENCH.view.pixels).capture(Board(()))
+
+    def is_clear(degrees=None):
+        canvas, rng = Canvas(bare.copy(), pitch_px(corners), corners[0]), np.random.default_rng(0)
+        if degrees is not None:
+            hand = Hand(skin_tone(-degrees / 180), np.array([60, 60, 140]))
+            lay_over(canvas, *hand_layer(canvas, hand, (17, 2), np.radians(degrees), rng), 1)
+        for x, y, radius in arm.astype(int).tolist():
+            cv2.circle(canvas.image, (x, y), round(0.7 * radius), (200, 170, 130), -1)
+        return Watcher(corners, spot=spot).watch(canvas.image, 0, arm=arm).spot_clear
+
+    assert is_clear()
+    assert [degrees for degrees in range(-165, 1, 15) if is_clear(degrees)] == []

@@ -3,9 +3,8 @@ import json
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from test_simulation import written
+from test_records import written
 
-from ros_tdbkt.events.log import log_path
 from ros_tdbkt.events.tracing import Observations
 from ros_tdbkt.sim.session import seeded_learner, simulate
 from ros_tdbkt.tracing.estimator import TracedSkill
@@ -93,9 +92,7 @@ def test_few_data_move_little_and_none_move_nothing(config):
 def test_fit_writes_a_configuration_that_the_nodes_load(tdbkt, config, tmp_path):
     short = config.changed("flow", tasks=1)
     for seed in range(3):
-        written(
-            log_path(tmp_path / "sessions"), short, list(simulate(short, seeded_learner(short, seed), seed))
-        )
+        written(tmp_path / "sessions", short, list(simulate(short, seeded_learner(short, seed), seed)))
     (tmp_path / "lab").mkdir()
     (tmp_path / "lab" / "tutor.yaml").write_text("flow: {tasks: 4}")
     report = json.loads(tdbkt("fit", "sessions", "--config", "lab", "--out", "fitted", "--json").stdout)

@@ -11,7 +11,7 @@ def by_name(file, **arguments):
     return {node.executable: node for node in read_launch(file, arguments)}
 
 
-def test_the_simulation_runs_seven_nodes_on_loopback():
+def test_the_simulation_runs_its_nodes_on_loopback():
     nodes = by_name(SIM, namespace="left", participant="007", speed="10")
     assert set(nodes) == {
         "board_detector",
@@ -21,8 +21,11 @@ def test_the_simulation_runs_seven_nodes_on_loopback():
         "robot",
         "simulated_user",
         "stand_in",
+        "web",
+        "session_end",
     }
-    assert all("__ns:=/left" in node.arguments for node in nodes.values())
+    assert nodes.pop("session_end").ends_launch
+    assert all("__ns:=/left" in node.arguments and node.respawn_delay_sec for node in nodes.values())
     assert all(node.env["ROS_AUTOMATIC_DISCOVERY_RANGE"] == "LOCALHOST" for node in nodes.values())
     assert 'participant:="007"' in nodes["tutor"].arguments
     assert "speed:=10.0" in nodes["simulated_user"].arguments

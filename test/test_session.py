@@ -15,11 +15,11 @@ LADDER = ["question", "hint", "explanation", "hand_over"]
 
 
 class Bench:
-    def __init__(self, config, task="led", start=""):
-        self.session, self.time, self.log = Session(config), 0, []
+    def __init__(self, config, task="led", start="", kind=Session):
+        self.session, self.time, self.log = kind(config), 0, []
         self.estimator = Estimator(config.skills, config.tutor.tracing)
         self.show(start)
-        self.log += self.session.begin(0, task, 5)
+        self.log += self.session.begin(0, task, 5) if task else []
 
     def show(self, text, **view):
         events = self.session.see(BoardSeen(time=self.time, parts=board(text).parts, **view))

@@ -1,19 +1,14 @@
 from collections import Counter
 from datetime import UTC, datetime
 
-import msgspec
 import numpy as np
 import pytest
 
 from ros_tdbkt.circuit.board import Board, checked
-from ros_tdbkt.errors import InputError
-from ros_tdbkt.events.log import log_path, read_log
 from ros_tdbkt.events.tracing import Beliefs
 from ros_tdbkt.events.types import BoardSeen, End, Help, TaskEnded, TaskGiven
 from ros_tdbkt.sim.learner import Learner
 from ros_tdbkt.sim.session import seeded_learner, simulate
-from ros_tdbkt.tutor.config import Config
-from ros_tdbkt.tutor.record import open_session
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 
@@ -59,69 +54,3 @@ def test_a_seed_gives_one_session(short, events):
     assert list(simulate(short, seeded_learner(short, 4), 4)) == events
     assert list(simulate(short, seeded_learner(short, 5), 5)) != events
     assert all(event.reason for event in events if isinstance(event, Help | TaskGiven | TaskEnded | End))
-
-
-def written(path, config, events):
-    _, log, _ = open_session(path, config, 4, NOW)
-    log.write(events)
-    log.close()
-    return path
-
-
-def test_the_log_holds_the_events_and_the_whole_configuration(short, events, tmp_path):
-    header, read = read_log(written(log_path(tmp_path), short, events))
-    assert read == events
-    assert (header.format, header.participant, header.seed) == (1, "p001", 4)
-    assert msgspec.convert(header.config, Config) == short
-
-
-def test_a_log_cut_at_any_byte_resumes_into_the_same_session(short, events, tmp_path):
-    whole = written(log_path(tmp_path), short, events[:-3]).read_bytes()
-    for cut in np.random.default_rng(0).integers(whole.index(b"\n") + 1, len(whole), 12):
-        (path := log_path(tmp_path)).write_bytes(whole[:cut])
-        session, log, past = open_session(path, short, 4, NOW)
-        log.close()
-        assert len(past) >= whole[:cut].count(b"\n") - 1
-        assert read_log(path)[1] == past == events[: len(past)]
-        assert session.replay(events[len(past) :]) == []
-        assert session.ended
-
-
-def test_a_log_is_never_overwritten_or_shared(short, events, tmp_path):
-    path = written(log_path(tmp_path, "kim"), short, events)
-    before = path.read_bytes()
-    with pytest.raises(InputError, match="session has ended"):
-        open_session(path, short, 4, NOW)
-    assert path.read_bytes() == before
-    path = written(log_path(tmp_path), short, events[:50])
-    with pytest.raises(InputError, match="another seed or configuration"):
-        open_session(path, short.changed("flow", tasks=9), 4, NOW)
-    _, log, _ = open_session(path, short, 4, NOW)
-    with pytest.raises(InputError, match="another tutor"):
-        open_session(path, short, 4, NOW)
-    log.close()
-    assert log_path(tmp_path).parent.name == "p002"
-    with pytest.raises(InputError, match="participant"):
-        log_path(tmp_path, "../elsewhere")
-
-
-def test_a_session_that_was_stopped_can_be_resumed(short, events, tmp_path):
-    steps = [index for index, event in enumerate(events) if isinstance(event, Beliefs)]
-    path = written(log_path(tmp_path), short, events[: steps[5] + 1])
-    session, log, _ = open_session(path, short, 4, NOW)
-    log.write(session.stop(7, "stopped from outside"))
-    log.close()
-    session, log, _ = open_session(path, short, 4, NOW)
-    log.close()
-    assert session.step_is_due(8)
-
-
-def test_a_damaged_or_newer_log_is_refused_by_line(short, events, tmp_path):
-    path = written(log_path(tmp_path), short, events[:5])
-    text = path.read_text()
-    path.write_text(text + "{oops\n")
-    with pytest.raises(InputError, match="line 7"):
-        read_log(path)
-    path.write_text(text.replace('"format":1', '"format":2'))
-    with pytest.raises(InputError, match="reads log format 1, not 2"):
-        read_log(path)

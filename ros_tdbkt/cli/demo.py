@@ -18,12 +18,15 @@ def run(
     camera: Annotated[
         bool, Option(help="Read rendered images, or take the learner's boards directly.")
     ] = True,
+    play: Annotated[
+        bool, Option("--play", help="Be the learner yourself, on a board in the browser.")
+    ] = False,
     gazebo: Annotated[
         bool, Option("--gazebo", help="Take the images in Gazebo, which is installed the first time.")
     ] = False,
     config: ConfigDirectory = None,
 ) -> None:
-    """Tutor a simulated learner on the real ROS graph."""
+    """Tutor a simulated learner, or you, on the real ROS graph."""
     from ros_tdbkt.files import SHARE
     from ros_tdbkt.launching.description import read_launch
     from ros_tdbkt.launching.environment import ros_environment
@@ -32,24 +35,23 @@ def run(
     from ros_tdbkt.tutor.config import load_config
 
     load_config(config)
+    if play + gazebo + (not camera) > 1:
+        raise InputError("choose one of --play, --gazebo and --no-camera")
     if gazebo:
-        if not camera:
-            raise InputError("--gazebo is the camera, so it does not go with --no-camera")
         install_gazebo()
     arguments = {
-        # Its own namespace, so that a demo never reaches a real bench or another demo.
+        # Its own namespace and port, so that a demo never reaches a real bench or another demo.
         "namespace": f"demo_{os.getpid()}",
+        "web_port": 0,
         "config": config or "",
         "out": out,
         "seed": seed,
         "tasks": tasks,
-        "speed": speed,
         "audio": not headless,
-        "detect": camera,
-        "window": not headless and has_display(),
     }
-    nodes = read_launch(
-        SHARE / "launch" / f"{'gazebo' if gazebo else 'sim'}.launch.xml",
-        {name: str(arguments[name]) for name in arguments},
+    if not play:
+        arguments |= {"speed": speed, "detect": camera, "window": not headless and has_display()}
+    file = SHARE / "launch" / f"{'play' if play else 'gazebo' if gazebo else 'sim'}.launch.xml"
+    sys.exit(
+        run_nodes(read_launch(file, {name: str(arguments[name]) for name in arguments}), ros_environment())
     )
-    sys.exit(run_nodes(nodes, ros_environment()))

@@ -87,10 +87,10 @@ def _calibration(directory: Path | None, bench: Bench, frames: list[Frame]) -> s
     except InputError as error:
         raise InputError(f"{error}; run `tdbkt calibrate` again") from None
     faults = {
-        f"{sight.trouble}; check the light, and run `tdbkt calibrate` again": sight.trouble,
         "the base is not where it was; put it back, or run `tdbkt calibrate` again": (
             pitches_apart(corners, watcher.corners or corners) > _MOVED_PITCHES
         ),
+        f"{sight.trouble}; check the light, and run `tdbkt calibrate` again": sight.trouble,
         "something covers the base; clear it": sight.reading.hidden or sight.reading.hand,
         "the green strip is not seen; clear it, or run `tdbkt calibrate` again": (
             strip and strip_is_crossed(frames[0].colour, strip, pitch_px(corners))

@@ -2,16 +2,16 @@
 
 import fcntl
 import os
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import takewhile
 from pathlib import Path
 
 import msgspec
 
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.events.types import FORMAT, Event, Header
+from ros_tdbkt.events.types import FORMAT, BoardSeen, End, Event, Fault, Finish, Header, Override, Resumed
+from ros_tdbkt.files import sync_folder
 
 LOG_NAME = "events.jsonl"
 
@@ -22,63 +22,102 @@ class _Version(msgspec.Struct):
     format: int
 
 
+class LogBusyError(InputError):
+    pass
+
+
+class LogReader:
+    """Follows a log as it grows. A last line that is cut short is left, since nothing was done about it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.lines, self._offset = path, 0, 0
+        self.header: Header | None = None
+
+    def __iter__(self) -> Iterator[Event]:
+        """The events that have not been read yet."""
+        try:
+            with self.path.open("rb") as file:
+                file.seek(self._offset)
+                for line in takewhile(lambda line: line.endswith(b"\n"), file):
+                    self.lines, self._offset = self.lines + 1, self._offset + len(line)
+                    if self.header is None:
+                        self.header = self._decode_header(line)
+                    elif line.strip():
+                        yield _events.decode(line)
+        except OSError as error:
+            raise InputError(f"{self.path}: {error.strerror}") from None
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise InputError(f"{self.path}: line {self.lines}: {error}") from None
+
+    def _decode_header(self, line: bytes) -> Header:
+        if not 1 <= (version := msgspec.json.decode(line, type=_Version).format) <= FORMAT:
+            raise InputError(f"{self.path}: this release reads log formats up to {FORMAT}, not {version}")
+        return msgspec.json.decode(line, type=Header)
+
+
 def read_log(path: Path) -> tuple[Header, list[Event]]:
-    """A last line that a crash cut short is left out: nothing was done on the strength of it."""
-    line_number = 1
-    try:
-        with path.open("rb") as file:
-            first = file.readline()
-            if (version := msgspec.json.decode(first, type=_Version).format) != FORMAT:
-                raise InputError(f"{path}: this release reads log format {FORMAT}, not {version}")
-            header, events = msgspec.json.decode(first, type=Header), []
-            for line in file:
-                line_number += 1
-                if line.endswith(b"\n") and line.strip():
-                    events.append(_events.decode(line))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: line {line_number}: {error}") from None
-    return header, events
+    events = list(reader := LogReader(path))
+    if reader.header is None:
+        raise InputError(f"{path}: line 1: there is no whole header")
+    return reader.header, events
 
 
-def log_path(out: Path, participant: str = "") -> Path:
-    """Makes the participant's directory. With no name, takes the first unused of p001, p002 and so on."""
-    if participant and not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,63}", participant, re.ASCII):
-        raise InputError(f"participant {participant!r}: use up to 64 letters, digits, `-`, `_` and `.`")
+def has_begun(path: Path) -> bool:
+    """Whether a log holds anything of a participant. One that cannot be read may."""
     try:
-        (out / participant).mkdir(parents=True, exist_ok=True)
-        names = (f"p{number:03}" for number in count(1))
-        while not participant:
-            with suppress(FileExistsError):
-                (out / (name := next(names))).mkdir()
-                participant = name
-    except OSError as error:
-        raise InputError(f"{error.filename}: cannot make this directory: {error.strerror}") from None
-    return out / participant / LOG_NAME
+        return path.exists() and not all(map(_is_setting_up, LogReader(path)))
+    except InputError:
+        return True
+
+
+def _is_setting_up(event: Event) -> bool:
+    if isinstance(event, Override):
+        return event.command in ("pause", "arm", "calibrate")
+    return isinstance(event, BoardSeen | Fault | Finish | Resumed) or (
+        isinstance(event, End) and not event.complete
+    )
 
 
 class LogWriter:
     """Appends to a log, which it holds locked. Lines are on the disk when `write` returns."""
 
     def __init__(self, path: Path) -> None:
+        self.path = path
         try:
-            self._file = path.open("a+b")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._file = path.open("a+b", buffering=0)
             fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             self._file.close()
-            raise InputError(f"{path}: another tutor is writing this log") from None
+            raise LogBusyError(f"{path}: another tutor is writing this log") from None
         except OSError as error:
-            raise InputError(f"{path}: {error.strerror}") from None
-        self._file.seek(0)
-        whole_lines = sum(len(line) for line in self._file if line.endswith(b"\n"))
-        self._file.truncate(whole_lines)
-        self.empty = whole_lines == 0
+            raise InputError(f"{error.filename}: cannot write a log there: {error.strerror}") from None
+        self._size = path.read_bytes().rfind(b"\n") + 1
+
+    def start_over(self, header: Header) -> None:
+        self._size = 0
+        try:
+            self.write([header])
+        except OSError as error:
+            raise InputError(f"{self.path}: {error.strerror}") from None
+        for folder in self.path.absolute().parents[:3]:
+            sync_folder(folder)
 
     def write(self, lines: Sequence[Header | Event]) -> None:
-        self._file.write(msgspec.json.Encoder().encode_lines(lines))
-        self._file.flush()
-        os.fsync(self._file.fileno())
+        """On an OSError none of them counts as written, and they can be tried again."""
+        data = msgspec.json.Encoder().encode_lines(lines)
+        # What a crash or a full disk left after the last whole write is dropped.
+        self._file.truncate(self._size)
+        try:
+            written = 0
+            while written < len(data):
+                written += self._file.write(data[written:])
+            os.fsync(self._file.fileno())
+        except OSError:
+            with suppress(OSError):
+                self._file.truncate(self._size)
+            raise
+        self._size += written
 
     def close(self) -> None:
         self._file.close()

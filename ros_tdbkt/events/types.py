@@ -7,7 +7,7 @@ from msgspec import Struct
 from ros_tdbkt.circuit.board import Board, Part
 from ros_tdbkt.events.tracing import Beliefs, Observations, Timed
 
-FORMAT = 1
+FORMAT = 2  # Format 1 is the same, less the events and fields of studies and operators.
 
 Action = Literal["speak", "hand_over"]
 Result = Literal["done", "cancelled", "failed"]
@@ -15,7 +15,18 @@ Rung = Literal["question", "hint", "explanation", "hand_over", "name_part"]
 HelpKind = (
     Rung
     | Literal["prompt", "praise", "wrong_part", "warning", "feedback", "reminder", "offer_skip", "result"]
+    | Literal["operator"]
 )
+Test = Literal["pre", "post"]
+Command = Literal[
+    "start", "pause", "skip", "end_phase", "end", "say", "hand_over", "correct", "note", "arm", "calibrate"
+]
+
+
+class Membership(Struct, frozen=True, kw_only=True):
+    name: str
+    condition: str
+    edition: int  # Counts from 1, and rises with each edit of the study.
 
 
 class Header(Struct, frozen=True, kw_only=True):
@@ -25,6 +36,8 @@ class Header(Struct, frozen=True, kw_only=True):
     started: str  # ISO 8601, with the time zone.
     seed: int
     config: dict[str, Any]
+    study: Membership | None = None
+    simulated: bool = False  # The learner.
 
 
 class TaskGiven(Timed, frozen=True, kw_only=True, tag="task"):
@@ -84,6 +97,37 @@ class TaskEnded(Timed, frozen=True, kw_only=True, tag="task_end"):
     reason: str
 
 
+class Request(Timed, frozen=True, kw_only=True, tag="request"):
+    """The learner asks for help."""
+
+
+class Asked(Timed, frozen=True, kw_only=True, tag="question"):
+    test: Test
+    id: str
+
+
+class Choice(Timed, frozen=True, kw_only=True, tag="choice"):
+    id: str  # The question's.
+    option: int  # Counts from 1.
+
+
+class Marked(Timed, frozen=True, kw_only=True, tag="mark"):
+    test: Test
+    id: str
+    shown: dict[str, bool]
+    reason: str
+
+
+class Override(Timed, frozen=True, kw_only=True, tag="operator"):
+    command: Command
+    text: str = ""
+
+
+class Fault(Timed, frozen=True, kw_only=True, tag="fault"):
+    source: str
+    text: str  # Empty when it is over.
+
+
 class Resumed(Timed, frozen=True, kw_only=True, tag="resume"):
     pass
 
@@ -103,6 +147,12 @@ Event = (
     | Outcome
     | Finish
     | TaskEnded
+    | Request
+    | Asked
+    | Choice
+    | Marked
+    | Override
+    | Fault
     | Resumed
     | End
 )

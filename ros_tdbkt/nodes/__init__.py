@@ -1,13 +1,20 @@
 """Thin rclpy shells around the library. Nothing else imports ROS."""
 
+import fcntl
 import os
 import signal
 import sys
 import threading
+import time
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
 from ros_tdbkt.errors import InputError
+from ros_tdbkt.launching.memory import end_launch, recall, remember
+
+_MOST_CRASHES = 5  # Of one node, by its own errors.
+_NEW_SEGMENT_SEC = 5  # One this young may not be locked yet.
 
 
 def main(name: str) -> None:
@@ -18,6 +25,7 @@ def main(name: str) -> None:
         signal.signal(number, lambda *_: stop.set())
 
     _name_one_dds_profile()
+    _free_abandoned_segments()
     import rclpy
     from rclpy.signals import SignalHandlerOptions
 
@@ -31,7 +39,13 @@ def main(name: str) -> None:
             node.close()
     except InputError as error:
         print(f"{name}: {error}", file=sys.stderr)
+        end_launch(2)  # Starting again cannot help.
         sys.exit(2)
+    except Exception:
+        remember(f"{name}.crashes", crashes := recall(f"{name}.crashes") + "x")
+        if len(crashes) >= _MOST_CRASHES:
+            end_launch(1)
+        raise
     finally:
         rclpy.shutdown()
 
@@ -42,3 +56,13 @@ def _name_one_dds_profile() -> None:
     prefixes = os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)
     if new in os.environ and any(Path(prefix, "lib", "libfastdds.so").exists() for prefix in prefixes):
         os.environ.pop(old, None)
+
+
+def _free_abandoned_segments() -> None:
+    """A killed node leaves 32 MB of shared memory behind. A living one holds the lock beside its segment."""
+    for lock in Path("/dev/shm").glob(f"fast*_{'[0-9a-f]' * 16}_el"):
+        with suppress(OSError), lock.open() as file:
+            if (made := lock.stat()).st_uid == os.getuid() and time.time() - made.st_mtime > _NEW_SEGMENT_SEC:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                lock.with_name(lock.name.removesuffix("_el")).unlink(missing_ok=True)
+                lock.unlink()

@@ -1,7 +1,7 @@
 """The robot node's arm.
 
-Serves `arm/enable`, `arm/stop`, `arm/restock` and `arm/status`. Subscribes to `board`, for the hand-over
-spot. Publishes `joint_states`, and latches `arm/state` and `arm_out`.
+Serves `arm/enable`, `arm/stop`, `arm/restock` and `arm/status`. Subscribes to `session`, and to `board`
+for the hand-over spot. Publishes `joint_states`, and latches `arm/state` and `arm_out`.
 """
 
 import time
@@ -33,7 +33,7 @@ def stand_in_address(node: BenchNode) -> str:
 
 class ArmInterface:
     def __init__(self, node: BenchNode) -> None:
-        self._node, self._stops = node, 0
+        self._node, self._stops, self._unwanted = node, 0, False
         self._arm: Arm | None = None
         self._frame_stamp, self._published = Time(), (msg.ArmState(trouble="?"), False)
         self._states = node.create_publisher(msg.ArmState, "arm/state", LATCHED)
@@ -55,6 +55,7 @@ class ArmInterface:
         self._joints = node.create_publisher(JointState, "joint_states", QUEUED)
         # Only the newest, since a backlog would pass for a fresh view.
         self._boards = node.create_subscription(msg.Board, "board", self._on_board, QoSProfile(depth=1))
+        node.create_subscription(msg.SessionState, "session", self._on_session, LATCHED)
         node.every(TICK_SEC, self._tick)
         services = {
             "enable": self._enable,
@@ -77,7 +78,7 @@ class ArmInterface:
 
     @property
     def trouble(self) -> str:
-        return self._arm.trouble if self._arm else ""
+        return self._arm.trouble if self._arm and not self._unwanted else ""
 
     def fetch(self, part: str) -> Errand:
         return (
@@ -87,6 +88,9 @@ class ArmInterface:
     def close(self) -> None:
         if self._arm:
             self._arm.close()
+
+    def _on_session(self, state: msg.SessionState) -> None:
+        self._unwanted = state.no_arm
 
     def _on_board(self, board: msg.Board) -> None:
         # The same frame again may come from a frozen camera.
@@ -99,6 +103,8 @@ class ArmInterface:
         # Another session's tutor would send it on errands, and its camera would call the spot clear.
         if self._node.count_publishers(self._boards.topic_name) > 1:
             arm.disable("two sessions share this namespace; end one")
+        if self._unwanted:
+            arm.disable("this session has no use for the arm")
         arm.tick(time.monotonic())
         if status := arm.status:
             header = Header(stamp=self._node.get_clock().now().to_msg())
@@ -127,7 +133,7 @@ class ArmInterface:
         return self._status(request, response)
 
     def _restock(self, request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
-        self.arm.tray.restock()
+        self.arm.restock()
         return self._status(request, response)
 
     def _status(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:

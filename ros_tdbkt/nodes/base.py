@@ -1,8 +1,11 @@
 """What the nodes share: described parameters, diagnostics and a loop that can be stopped."""
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -118,6 +121,17 @@ class BenchNode(Node):
         report = DiagnosticArray()
         report.header.stamp = self.get_clock().now().to_msg()
         report.status = [
-            DiagnosticStatus(level=level, name=self.get_fully_qualified_name(), message=trouble or "ok")
+            DiagnosticStatus(
+                level=level,
+                name=self.get_fully_qualified_name(),
+                message=trouble or "ok",
+                hardware_id=f"process {os.getpid()}",
+            )
         ]
         self._diagnostics.publish(report)
+
+
+def show(lines: list[str]) -> None:
+    """A closed terminal or pipe must not end a session."""
+    with suppress(OSError):
+        os.write(sys.stdout.fileno(), "".join(f"{line}\n" for line in lines).encode())

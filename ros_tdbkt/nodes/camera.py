@@ -12,6 +12,7 @@ from sensor_msgs.msg import Image
 from ros_tdbkt.devices.cameras import Feed, live_camera
 from ros_tdbkt.devices.footage import Footage
 from ros_tdbkt.devices.frames import Frame
+from ros_tdbkt.errors import InputError
 from ros_tdbkt.msg import SessionState
 from ros_tdbkt.nodes import convert, images
 from ros_tdbkt.nodes.base import LATCHED, NEWEST_FRAME, BenchNode
@@ -34,6 +35,10 @@ class Camera(BenchNode):
         if opener := live_camera(settings):
             self._feed = Feed(opener, self._publish)
             return
+        if self.parameter("arm", "", "The arm's address, if there is one."):
+            raise InputError(
+                f"{settings.source}: a file cannot watch the hand-over spot; with robot_ip, use a live camera"
+            )
         self._footage = Footage(Path(settings.source).expanduser())
         self._started_ns: int | None = None
         self.create_subscription(SessionState, "session", self._on_session, LATCHED)

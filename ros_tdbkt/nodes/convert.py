@@ -1,7 +1,8 @@
 """Paired conversions between the library's types and ROS messages."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
+import msgspec
 from builtin_interfaces.msg import Time
 from std_msgs.msg import Header
 
@@ -13,6 +14,8 @@ from ros_tdbkt.events.types import BoardSeen, Help
 
 if TYPE_CHECKING:
     from ros_tdbkt.vision.watcher import Sight
+
+T = TypeVar("T")
 
 NS = 1_000_000_000
 
@@ -29,6 +32,30 @@ def board_to_ros(board: Board, hand: bool, header: Header) -> msg.Board:
     return msg.Board(
         header=header, parts=[msg.Part(part=p.part, pegs=p.pegs) for p in board.parts], hand=hand
     )
+
+
+def board_to_json(board: Board) -> str:
+    return msgspec.json.encode(board).decode()
+
+
+def board_from_json(text: str) -> Board:
+    return msgspec.json.decode(text, type=Board) if text else Board(())
+
+
+def answer_from_ros(response: Any) -> tuple[bool, str]:
+    """From a Trigger or a Command."""
+    return (
+        (response.success, response.message)
+        if hasattr(response, "success")
+        else (response.accepted, response.reason)
+    )
+
+
+def config_from_ros(text: str, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"config: {error}") from None
 
 
 def sight_to_ros(sight: "Sight", header: Header) -> msg.Board:
@@ -50,7 +77,7 @@ def board_from_ros(board: msg.Board, time: float) -> BoardSeen:
     )
 
 
-def observations_to_ros(seen: Observations, session: str) -> msg.Observations:
+def observations_to_ros(seen: Observations, session: str, config: str = "") -> msg.Observations:
     return msg.Observations(
         session=session,
         task=seen.task,
@@ -62,6 +89,7 @@ def observations_to_ros(seen: Observations, session: str) -> msg.Observations:
         finished=seen.finished,
         helped=seen.helped,
         active=seen.active,
+        config="" if seen.step else config,
     )
 
 

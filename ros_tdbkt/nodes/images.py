@@ -1,13 +1,15 @@
 """Paired conversions between arrays and ROS images."""
 
+from array import array
+
 import cv2
 import numpy as np
 from builtin_interfaces.msg import Time
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.vision.images import Array
+from ros_tdbkt.vision.images import Array, decode_image
 
 COLOURS = {
     "bgr8": (3, None),
@@ -16,6 +18,7 @@ COLOURS = {
     "rgba8": (4, cv2.COLOR_RGBA2BGR),
 }
 DEPTHS = {"16UC1": ("u2", 1), "mono16": ("u2", 1), "32FC1": ("f4", 1000)}
+PREVIEW_WIDTH = 1280
 DEPTH_WIDTH = 480  # Finer depth than this would only cost time.
 
 
@@ -26,6 +29,22 @@ def image_to_ros(pixels: Array, stamp: Time) -> Image:
     image.encoding, image.step = "bgr8" if pixels.ndim == 3 else "16UC1", pixels[0].nbytes
     image.data.frombytes(np.ascontiguousarray(pixels).data.cast("B"))
     return image
+
+
+def picture_from_ros(image: Image | CompressedImage) -> Array:
+    return (
+        colour_from_ros(image)
+        if isinstance(image, Image)
+        else decode_image(image.data.tobytes(), "a compressed frame")
+    )
+
+
+def preview_to_ros(pixels: Array, header: Header) -> CompressedImage:
+    scale = min(1, PREVIEW_WIDTH / pixels.shape[1])
+    jpeg = cv2.imencode(".jpg", cv2.resize(pixels, None, fx=scale, fy=scale), [cv2.IMWRITE_JPEG_QUALITY, 80])[
+        1
+    ]
+    return CompressedImage(header=header, format="jpeg", data=array("B", jpeg.tobytes()))
 
 
 def colour_from_ros(image: Image) -> Array:

@@ -59,6 +59,10 @@ class Robot(BenchNode):
 
     async def _speak(self, goal: ServerGoalHandle) -> Any:
         said = goal.request.utterance
+        if said.silent:
+            self._captions.publish(said)
+            goal.succeed()
+            return Speak.Result(outcome=Speak.Result.CAPTIONED)
         ending: list[str] = []
         line = Line(said.text, said.urgent, lambda: self._captions.publish(said), ending.append)
         self._speaker.say(line)

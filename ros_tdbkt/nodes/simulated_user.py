@@ -23,12 +23,14 @@ from ros_tdbkt.nodes import convert, images
 from ros_tdbkt.nodes.base import LATCHED, NEWEST_FRAME, QUEUED, RECENT, BenchNode
 from ros_tdbkt.sim.gazebo.client import Gazebo
 from ros_tdbkt.sim.session import FRAME_SEC, seeded_learner
+from ros_tdbkt.srv import Command
+from ros_tdbkt.study.design import load_study
 from ros_tdbkt.tutor.config import config_files, load_bench, load_config
 from ros_tdbkt.vision.camera import VirtualCamera
 from ros_tdbkt.vision.grid import parse_corners
 
 START_NS = convert.NS  # ROS takes time 0 to mean that there is no clock yet.
-RESEND_SEC = 0.5
+RESEND_SEC, LOST_SEC = 0.5, 5.0
 
 
 class SimulatedUser(BenchNode):
@@ -55,6 +57,8 @@ class SimulatedUser(BenchNode):
         )
         self._views = self.create_publisher(kind, topic, qos)
         self._state, self._task_number = msg.SessionState(), 0
+        self._questions, self._question = load_study(self.config_directory(), config)[1].questions, ("", "")
+        self._commands = self.create_client(Command, "command")
         self._ticks = self.create_publisher(Clock, "/clock", QUEUED)
         self._finish = self.create_publisher(Empty, "tablet/finish", QUEUED)
         self.create_subscription(msg.SessionState, "session", self._on_state, LATCHED)
@@ -63,7 +67,11 @@ class SimulatedUser(BenchNode):
         self.create_subscription(String, "handed_over", lambda part: self._learner.receive(part.data), QUEUED)
 
     def run(self) -> None:
-        frame = 0
+        # After a restart, time goes on from where it was.
+        self.spin_until(lambda: bool(self._state.session))
+        frame = max(
+            0, 1 + round((convert.stamp_from_ros(self._state.stamp) - START_NS) / convert.NS / FRAME_SEC)
+        )
         while not self.stop.is_set():
             began = time.monotonic()
             self._live(frame * FRAME_SEC)
@@ -77,7 +85,7 @@ class SimulatedUser(BenchNode):
         super().close()
 
     def _robot_is_done(self) -> bool:
-        return not (self._state.speaking or self._state.handing_over)
+        return not (self._state.speaking or self._state.handing_over or self._state.paused)
 
     def _live(self, now: float) -> None:
         """One frame."""
@@ -86,12 +94,20 @@ class SimulatedUser(BenchNode):
             self._wait_for_part(now_ns - round(FRAME_SEC * convert.NS))
         stamp = convert.stamp_to_ros(now_ns)
         self._send(lambda: self._ticks.publish(Clock(clock=stamp)), lambda: self._state.stamp == stamp)
-        pressed = self._learner.act(now)
+        if self._question != (asked := (self._state.test, self._state.question)):
+            self._question = asked
+            if self._state.question:
+                self._learner.face(now, self._questions[self._state.question], self._state.test)
+        pressed = not self._state.paused and self._learner.act(now)
         self._show(stamp, self._learner.hand_at)
         if pressed:
             presses = self._state.presses
             self._finish.publish(Empty())
-            self.spin_until(lambda: self._state.presses > presses)
+            self.spin_until(lambda: self._state.presses > presses, LOST_SEC)
+        if self._learner.choice and self._state.question and not self._state.paused:
+            text = f"{self._state.question}:{self._learner.choice}"
+            self._commands.call_async(Command.Request(command="choose", text=text))
+            self.spin_until(lambda: self._state.question != self._question[1], LOST_SEC)
 
     def _wait_for_part(self, last_frame_ns: int) -> None:
         """The clock stands still for a slow arm. The arm still needs new frames, with no hand in its way."""
@@ -126,14 +142,19 @@ class SimulatedUser(BenchNode):
         publish()
         while not self.spin_until(received, RESEND_SEC):
             publish()
-        self.spin_until(lambda: not self._state.busy and self._task_number == self._state.task)
+        while not self.spin_until(
+            lambda: not self._state.busy and self._task_number == self._state.task, LOST_SEC
+        ):
+            publish()  # For a tutor that was restarted meanwhile.
 
     def _on_state(self, state: msg.SessionState) -> None:
         self._state = state
 
     def _on_task(self, task: msg.Task) -> None:
+        if self._task_number != task.number:  # A tutor that was restarted gives its task again.
+            self._learner.start(self._learner_time(task.stamp), task.id)
+            self._question = "", ""
         self._task_number = task.number
-        self._learner.start(self._learner_time(task.stamp), task.id)
 
     def _on_caption(self, said: msg.Utterance) -> None:
         self._learner.hear(convert.help_from_ros(said, self._learner_time(said.stamp)))

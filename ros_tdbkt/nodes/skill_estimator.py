@@ -4,7 +4,9 @@ Subscribes to `observations`. Publishes `beliefs` (latched). Calls `history` for
 """
 
 from functools import partial
+from typing import Annotated
 
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 from rclpy.task import Future
 
@@ -14,8 +16,19 @@ from ros_tdbkt.files import read_entries
 from ros_tdbkt.nodes import convert
 from ros_tdbkt.nodes.base import LATCHED, QUEUED, BenchNode
 from ros_tdbkt.srv import History
-from ros_tdbkt.tracing.estimator import Estimator, TracedSkill
+from ros_tdbkt.tracing.estimator import Estimator, TracedSkill, Tracing
 from ros_tdbkt.tutor.config import config_files, load_settings
+
+
+class _Settings(Struct):
+    tracing: Tracing
+
+
+class _Config(Struct):
+    """The part of a session's configuration that is about tracing."""
+
+    skills: Annotated[dict[str, TracedSkill], Meta(min_length=1)]
+    tutor: _Settings
 
 
 class SkillEstimator(BenchNode):
@@ -53,6 +66,9 @@ class SkillEstimator(BenchNode):
         try:
             for seen in steps:
                 if (seen.session, seen.step) == (self._session, self._estimator.next_step):
+                    if seen.step == 0 and seen.config:
+                        asked = convert.config_from_ros(seen.config, _Config)
+                        self._estimator = Estimator(asked.skills, asked.tutor.tracing)
                     self._estimator.update(convert.observations_from_ros(seen))
         except InputError as error:
             self._fault = f"step {self._estimator.next_step}: {error}"

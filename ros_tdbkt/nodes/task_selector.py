@@ -5,8 +5,9 @@ Serves `select_task`.
 
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.nodes.base import BenchNode
+from ros_tdbkt.nodes.convert import config_from_ros
 from ros_tdbkt.srv import SelectTask
-from ros_tdbkt.tutor.config import load_config
+from ros_tdbkt.tutor.config import Config, load_config
 from ros_tdbkt.tutor.selection import select_task
 
 
@@ -18,9 +19,8 @@ class TaskSelector(BenchNode):
     def _select(self, request: SelectTask.Request, response: SelectTask.Response) -> SelectTask.Response:
         beliefs = dict(zip(request.skills, request.beliefs, strict=False))
         try:
-            response.task, response.rating = select_task(
-                beliefs, request.remaining, request.seed, self._config
-            )
+            config = config_from_ros(request.config, Config) if request.config else self._config
+            response.task, response.rating = select_task(beliefs, request.remaining, request.seed, config)
         except InputError as error:
             response.error = str(error)
         return response

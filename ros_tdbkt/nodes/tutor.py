@@ -1,17 +1,17 @@
 """Runs the session, writes its log, and prints an account of it. Exits when the session ends.
 
-Subscribes to `board`, `beliefs` and `tablet/finish`. Publishes `observations`, `task` and `session`.
-Serves `history`. Calls `select_task`, `speak` and `hand_over`.
+Subscribes to `board`, `beliefs`, `tablet/finish` and `/diagnostics`. Publishes `observations`, `task` and
+`session`. Serves `history` and `command`. Calls `select_task`, `speak` and `hand_over`.
 """
 
-import os
 import sys
 import time
 import uuid
-from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Any, get_args
 
+import msgspec
 from builtin_interfaces.msg import Time
 from msgspec.structs import replace
 from rclpy.task import Future
@@ -19,16 +19,33 @@ from std_msgs.msg import Empty
 
 from ros_tdbkt import msg
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.events.log import log_path
+from ros_tdbkt.events import types
 from ros_tdbkt.events.tracing import Observations
-from ros_tdbkt.events.types import Action, Event, Help, Outcome, Result, TaskGiven, Withdrawn
+from ros_tdbkt.events.types import (
+    Action,
+    BoardSeen,
+    Choice,
+    Event,
+    Fault,
+    Help,
+    Outcome,
+    Override,
+    Result,
+    TaskGiven,
+    Withdrawn,
+)
+from ros_tdbkt.launching.memory import end_launch, recall, remember
 from ros_tdbkt.nodes import convert
-from ros_tdbkt.nodes.base import LATCHED, QUEUED, BenchNode
+from ros_tdbkt.nodes.base import LATCHED, QUEUED, BenchNode, show
 from ros_tdbkt.nodes.robot_client import RobotClient
-from ros_tdbkt.srv import History, SelectTask
+from ros_tdbkt.nodes.witness import Album, FaultWatch
+from ros_tdbkt.srv import Command, History, SelectTask
+from ros_tdbkt.study.design import Study, load_study
+from ros_tdbkt.study.participants import receive
 from ros_tdbkt.tutor.account import Account
-from ros_tdbkt.tutor.config import Config, load_config
-from ros_tdbkt.tutor.record import open_session
+from ros_tdbkt.tutor.config import load_config
+from ros_tdbkt.tutor.record import Record, VisitOverError
+from ros_tdbkt.tutor.scribe import Scribe
 
 TICK_SEC = 0.1
 RETRY_SEC = 0.5
@@ -37,19 +54,30 @@ PATIENCE_SEC = 10.0
 
 class Tutor(BenchNode):
     def set_up(self) -> None:
-        config, self._seed = self._read_config(), self.seed()
-        out = self.parameter("out", "sessions", "Where each participant's directory is made.")
-        participant = self.parameter(
-            "participant", "", "A pseudonym; if empty, the first unused of p001, p002..."
+        record, study = self._open_record()
+        self._session, self._log, self._past, self._seed = (
+            record.visit,
+            record.log,
+            record.past,
+            record.header.seed,
         )
-        self._path = log_path(Path(out).expanduser(), participant)
-        self._session, self._log, self._past = open_session(
-            self._path, config, self._seed, datetime.now().astimezone()
-        )
+        self._scribe, config = Scribe(record.log, self._act), record.visit.config
+        self._config_json = msgspec.json.encode(config).decode()
         self._account = Account(config)
         self._account.tell(self._past)
         # Unique to this run, so that no estimator answers from another session's state.
-        self._id = f"{self._path.parent.name}-{uuid.uuid4().hex[:8]}"
+        self._id = f"{record.header.participant}-{uuid.uuid4().hex[:8]}"
+        wait = self.parameter(
+            "wait", False, "Wait for the operator's `start`, as a study on a real bench does."
+        )
+        self._needs_start = (
+            wait or bool(study and not self.get_parameter("use_sim_time").value)
+        ) and not recall("begun")
+        self._album = (
+            Album(self, record.log.path.with_name("images"), config.bench.camera.compressed)
+            if study and study.keep_images
+            else None
+        )
 
         self._origin_ns: int | None = None  # The clock's reading at session time 0.
         self._time = self._past[-1].time if self._past else 0.0
@@ -65,6 +93,8 @@ class Tutor(BenchNode):
         self._selector = self.create_client(SelectTask, "select_task")
         self._robot = RobotClient(self, self._on_outcome)
         self.create_service(History, "history", self._on_history)
+        self.create_service(Command, "command", self._on_command)
+        FaultWatch(self, self._on_fault)
         self.create_subscription(msg.Board, "board", self._on_board, QUEUED)
         self.create_subscription(msg.Beliefs, "beliefs", self._on_beliefs, LATCHED)
         self.create_subscription(Empty, "tablet/finish", self._on_finish, QUEUED)
@@ -72,9 +102,13 @@ class Tutor(BenchNode):
         self.every(RETRY_SEC, self._retry)
 
     def run(self) -> None:
-        _show([f"Recording to {self._path}"])
-        self.spin_until(lambda: self._session.ended and not self._robot.is_busy_with("speak"))
-        if self._running and not self._session.ended:
+        show([f"Recording to {self._log.path}"])
+        self.spin_until(
+            lambda: self._session.ended and not (self._robot.is_busy_with("speak") or self._scribe.trouble)
+        )
+        if self._session.ended:
+            end_launch(0)
+        elif self._running:
             self._commit(self._session.stop(self._now(), "stopped from outside"))
 
     def close(self) -> None:
@@ -83,29 +117,57 @@ class Tutor(BenchNode):
         super().close()
 
     def trouble(self) -> str:
+        if trouble := self._scribe.trouble or (self._album and self._album.trouble):
+            return trouble
         waiting_for = self._waiting_for()
         if waiting_for and time.monotonic() - self._busy_since > PATIENCE_SEC:
             return self._fault or f"waiting for {waiting_for}"
-        return self._fault or ("the board is stale" if self._running and self._session.view.stale else "")
+        return self._fault or ("the board is stale" if self._running and self._session.reading.stale else "")
 
     @property
     def _running(self) -> bool:
         return self._origin_ns is not None
 
-    def _read_config(self) -> Config:
-        config = load_config(self.config_directory())
+    def _open_record(self) -> tuple[Record, Study | None]:
+        directory = self.config_directory()
+        config = load_config(directory)
         if tasks := self.parameter("tasks", 0, "Tasks in the session; if 0, the number in tutor.yaml."):
             config = config.changed("flow", tasks=tasks)
-        if tracer := self.parameter(
-            "tracer", "", "The estimator's tracer, for the log; if empty, tutor.yaml's."
-        ):
+        if tracer := self.parameter("tracer", "", "The tracer; if empty, tutor.yaml's."):
             config = config.changed("tracing", tracer=tracer)
+        study, config = load_study(directory, config)
         if self.parameter("arm", "", "As for the robot; with no arm, parts are described instead.") in (
             "",
             "none",
         ):
+            if study and study.needs_arm:
+                raise InputError("a condition of this study has the arm; give robot_ip")
             config = config.changed("flow", hand_over=False)
-        return config
+        out = Path(
+            self.parameter("out", "sessions", "Where each participant's directory is made.")
+        ).expanduser()
+        participant = self.parameter(
+            "participant", "", "A pseudonym; if empty, the first unused of p001, p002..."
+        )
+        visit = self.parameter("visit", 1, "From 2 on, the participant starts from their last beliefs.")
+        try:
+            record = receive(
+                out,
+                recall("participant") or participant,
+                visit,
+                config,
+                study,
+                self.seed(),
+                datetime.now().astimezone(),
+                self.get_parameter("use_sim_time").value,
+            )
+        except VisitOverError:
+            if recall("participant"):  # Killed in the session's last moment.
+                end_launch(0)
+                sys.exit()
+            raise
+        remember("participant", record.header.participant)
+        return record, study
 
     def _now(self) -> float:
         """Session time. It never runs backwards, whatever the clock does."""
@@ -167,19 +229,50 @@ class Tutor(BenchNode):
         self._commit(self._session.report(outcome))
         self._advance()
 
+    def _on_fault(self, source: str, text: str) -> bool:
+        if self._running:
+            self._commit(self._session.note(Fault(time=self._now(), source=source, text=text)))
+        return self._running
+
+    def _on_command(self, request: Command.Request, response: Command.Response) -> Command.Response:
+        try:
+            self._commit(self._obey(request.command, request.text))
+            response.accepted, response.reason = not self._scribe.trouble, self._scribe.trouble
+        except InputError as error:
+            response.reason = str(error)
+        self._advance()
+        return response
+
+    def _obey(self, command: str, text: str) -> list[Event]:
+        if not self._running:
+            raise InputError(f"the tutor is waiting for {self._waiting_for() or 'the clock'}")
+        question, _, option = text.rpartition(":")
+        if command == "request":
+            return self._session.request(self._now())
+        if command == "choose" and option.isdecimal() and len(option) < 4:
+            return self._session.choose(Choice(time=self._now(), id=question, option=int(option)))
+        if command not in get_args(types.Command):
+            raise InputError(f"{command!r} with {text[:20]!r} is not a command")
+        if command == "start":
+            if self._scribe.trouble:
+                raise InputError(self._scribe.trouble)
+            remember("begun", "yes")
+        return self._order(command, text)
+
     def _on_history(self, request: History.Request, response: History.Response) -> History.Response:
         if request.session == self._id:
             steps = self._session.history[request.first_step :]
-            response.steps = [convert.observations_to_ros(seen, self._id) for seen in steps]
+            response.steps = [self._to_ros(seen) for seen in steps]
         return response
 
     def _retry(self) -> None:
         """Asks again for whatever a restarted node may have missed."""
         self._robot.expire()
+        self._scribe.commit()
         if time.monotonic() - self._busy_since > RETRY_SEC:
             self._selecting = False
-            if self._running and self._session.awaited:
-                self._observations.publish(convert.observations_to_ros(self._session.awaited, self._id))
+            if self._running and self._session.awaited and not self._scribe.trouble:
+                self._observations.publish(self._to_ros(self._session.awaited))
         self._advance()
 
     def _advance(self) -> None:
@@ -190,9 +283,10 @@ class Tutor(BenchNode):
                 self._start(clock_ns)
         if self._running:
             if clock_ns - self._board_ns > session.config.tutor.flow.stale_sec * convert.NS:
-                self._commit(session.see(replace(session.view, time=self._now(), stale=True)))
+                self._commit(session.see(replace(session.reading, time=self._now(), stale=True)))
             if session.step_is_due(self._now()):
                 self._commit(session.observe(self._now()))
+            self._commit(session.tick(self._now()))
             if session.wants_task and not self._selecting:
                 self._select()
         self._publish_state(clock_ns)
@@ -200,10 +294,12 @@ class Tutor(BenchNode):
     def _start(self, clock_ns: int) -> None:
         self._origin_ns = clock_ns - round(self._time * convert.NS)
         self._commit(self._session.see(convert.board_from_ros(self._board, self._time)))
+        if self._needs_start and not self._session.paused:
+            self._commit(self._order("pause", "waiting for Start"))
         if self._past:
             self._commit(self._session.resume(self._time))
         if self._session.given:
-            self._act(self._session.given)
+            self._publish_task(self._session.given)
 
     def _select(self) -> None:
         self._selecting, priors = True, self._session.priors
@@ -212,38 +308,52 @@ class Tutor(BenchNode):
             beliefs=list(priors.values()),
             remaining=self._session.remaining,
             seed=self._seed,
+            config=self._config_json,
         )
         self._selector.call_async(request).add_done_callback(self._on_selected)
 
     def _commit(self, events: list[Event]) -> None:
         """Writes before it acts, so that the log holds everything that a learner could have met."""
         if events:
-            self._log.write(events)
-            for event in events:
-                self._act(event)
-            _show(self._account.tell(events))
+            self._scribe.commit(events)
+        if self._scribe.trouble and not (self._session.paused or self._session.ended):
+            self._scribe.commit(self._order("pause", "the disk is full"))
+
+    def _order(self, command: Any, text: str) -> list[Event]:
+        return self._session.override(Override(time=self._now(), command=command, text=text))
 
     def _act(self, event: Event) -> None:
+        show(self._account.tell([event]))
         match event:
             case Observations():
-                self._observations.publish(convert.observations_to_ros(event, self._id))
+                self._observations.publish(self._to_ros(event))
+            case BoardSeen() if self._album and event.clear:
+                self._album.keep(event.time)
             case Help():
-                self._robot.ask(event.id, convert.help_to_ros(event, self._stamp(event.time)))
+                said = convert.help_to_ros(event, self._stamp(event.time))
+                said.silent = not self._session.config.tutor.flow.voice
+                self._robot.ask(event.id, said)
             case Withdrawn():
                 self._robot.cancel(event.help)
             case TaskGiven():
-                task = self._session.config.tasks[event.id]
-                self._tasks.publish(
-                    msg.Task(
-                        stamp=self._stamp(event.time),
-                        session=self._id,
-                        number=event.task,
-                        count=self._session.task_count,
-                        id=event.id,
-                        prompt=task.prompt,
-                        skills=task.skills,
-                    )
-                )
+                self._publish_task(event)
+
+    def _to_ros(self, seen: Observations) -> msg.Observations:
+        return convert.observations_to_ros(seen, self._id, self._config_json)
+
+    def _publish_task(self, given: TaskGiven) -> None:
+        task = self._session.config.tasks[given.id]
+        self._tasks.publish(
+            msg.Task(
+                stamp=self._stamp(given.time),
+                session=self._id,
+                number=given.task,
+                count=self._session.task_count,
+                id=given.id,
+                prompt=task.prompt,
+                skills=task.skills,
+            )
+        )
 
     def _publish_state(self, clock_ns: int) -> None:
         session, phases = self._session, msg.SessionState
@@ -259,11 +369,10 @@ class Tutor(BenchNode):
                 busy=bool(self._waiting_for()) if self._running else self._board is not None,
                 speaking=self._robot.is_busy_with("speak"),
                 handing_over=self._robot.is_busy_with("hand_over"),
+                paused=session.paused,
+                no_arm=not session.config.tutor.flow.hand_over,
+                test=session.exam.test if session.exam else "",
+                question=session.exam.asked.id if session.exam and session.exam.asked else "",
+                log=str(self._log.path.absolute()),
             )
         )
-
-
-def _show(lines: list[str]) -> None:
-    """A closed terminal or pipe must not end a session."""
-    with suppress(OSError):
-        os.write(sys.stdout.fileno(), "".join(f"{line}\n" for line in lines).encode())

@@ -1,5 +1,6 @@
 """A simulated learner: hidden mastery, two hands, and ears for the robot."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,16 +9,18 @@ import numpy as np
 from ros_tdbkt.circuit.board import Board, Part
 from ros_tdbkt.circuit.layout import FREE_COLUMNS, WIRE, build, moved
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.events.types import Help
+from ros_tdbkt.events.types import Help, Test
 from ros_tdbkt.sim.mistakes import Stopgap, flawed_plan
 from ros_tdbkt.tutor.config import Config
+from ros_tdbkt.tutor.curriculum import Task
+from ros_tdbkt.tutor.questions import Question
 
 # Chosen to be plausible; none is fitted to people.
 LEARNING_CHANCE = {"question": 0.25, "hint": 0.5, "explanation": 0.8, "hand_over": 0.6, "name_part": 0.6}
 STOPGAP_CHANCES = {Stopgap.LOOKALIKE: 0.45, Stopgap.GAP: 0.35, Stopgap.WIRE: 0.2}
 FIDDLE_CHANCE = 0.08
 THINK_SEC, REACH_SEC, CHECK_SEC, PUZZLE_SEC = (1.5, 5.0), (1.0, 2.5), (3.0, 8.0), (50.0, 110.0)
-LISTEN_SEC, HAND_OVER_SEC = 4.0, 9.0
+LISTEN_SEC, HAND_OVER_SEC, READ_SEC = 4.0, 9.0, 20.0
 
 
 class Habits(NamedTuple):
@@ -51,7 +54,7 @@ class Learner:
         self._received: set[str] = set()
         self._actions: Iterator[float] | None = None
         self._busy_until = 0.0
-        self._pressed = False
+        self._pressed, self.choice = False, 0
 
     @property
     def board(self) -> Board:
@@ -61,7 +64,23 @@ class Learner:
         self.mastered -= {
             name for name in self._config.skills if self._rng.random() < self._habits.forgetting
         }
-        self._task = self._config.tasks[task_id]
+        self._take_on(time, self._config.tasks[task_id])
+
+    def face(self, time: float, question: Question, test: Test) -> None:
+        """A circuit to complete is put before them. An answer appears in `choice`."""
+        self.choice = 0
+        if task := question.task:
+            self._take_on(time, task, question.parts_in(test), turned=test == "post")
+        else:
+            self.hand_at, self._actions, self._busy_until = None, self._choose(question), time + READ_SEC
+
+    def _choose(self, question: Question) -> Iterator[float]:
+        knows = all(self._tries(skill) for skill in question.skills)
+        self.choice = question.answer if knows else 1 + question.answer % len(question.options)
+        yield math.inf
+
+    def _take_on(self, time: float, task: Task, given: tuple[Part, ...] = (), turned: bool = False) -> None:
+        self._task, self._given = task, bool(given)
         self._failing = {skill for skill in self._task.skills if not self._tries(skill)}
         kinds = list(STOPGAP_CHANCES)
         chances = list(STOPGAP_CHANCES.values())
@@ -69,6 +88,8 @@ class Learner:
             part: kinds[self._rng.choice(len(kinds), p=chances)] for part in self._task.goal.parts
         }
         self._placement = int(self._rng.integers(FREE_COLUMNS + 1)), bool(self._rng.integers(2))
+        if given:
+            self._parts, self._placement = list(given), (0, turned)
         self._warned = False
         self._heard.clear()
         self._received.clear()
@@ -76,7 +97,8 @@ class Learner:
         self.hand_at, self._actions, self._busy_until = None, self._work(), time + LISTEN_SEC
 
     def hear(self, help: Help) -> None:
-        self._heard.append(help)
+        if self._actions:
+            self._heard.append(help)
 
     def receive(self, part: str) -> None:
         self._received.add(part)
@@ -140,7 +162,7 @@ class Learner:
 
     def _work(self) -> Iterator[float]:
         """What the learner does, as the seconds that each action takes."""
-        if self._parts:
+        if self._parts and not self._given:
             yield from self._reach(self._parts[0], [])
         while True:
             while not self._built():

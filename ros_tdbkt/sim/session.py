@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from ros_tdbkt.events.tracing import Beliefs, Observations
-from ros_tdbkt.events.types import BoardSeen, Event, Help, Outcome
+from ros_tdbkt.events.types import Asked, BoardSeen, Choice, Event, Help, Outcome
 from ros_tdbkt.sim.learner import Learner
 from ros_tdbkt.tracing.estimator import Estimator
 from ros_tdbkt.tutor.config import Config
 from ros_tdbkt.tutor.selection import select_task
-from ros_tdbkt.tutor.session import Session
+from ros_tdbkt.tutor.visit import Visit
 
 FRAME_SEC = 0.5
 
@@ -23,7 +23,7 @@ def simulate(
     config: Config, learner: Learner, seed: int, estimate: Callable[[Observations], Beliefs] | None = None
 ) -> Iterator[Event]:
     """The events as they happen, with a camera that makes no mistakes and a robot that acts at once."""
-    session = Session(config)
+    session = Visit(config)
     estimate = estimate or Estimator(config.skills, config.tutor.tracing).update
 
     def acted_on(events: list[Event]) -> Iterator[Event]:
@@ -43,18 +43,28 @@ def simulate(
         learner.start(time, task)
         return session.begin(time, task, rating)
 
+    def moved_on(time: float) -> Iterator[Event]:
+        for event in session.tick(time):
+            yield event
+            if isinstance(event, Asked):
+                learner.face(time, config.questions[event.id], event.test)
+        if session.wants_task:
+            yield from acted_on(next_task(time))
+
     time, view = 0.0, (learner.board, False)
     yield from session.see(BoardSeen(time=time, parts=learner.board.parts))
-    yield from acted_on(next_task(time))
+    yield from moved_on(time)
     while not session.ended:
         time += FRAME_SEC
         if session.step_is_due(time):
             yield from acted_on(session.observe(time))
             yield from acted_on(session.believe(estimate(session.history[-1])))
-            if session.wants_task:
-                yield from acted_on(next_task(time))
+        yield from moved_on(time)
         pressed = learner.act(time)
         if view != (view := (learner.board, learner.hand_at is not None)):
             yield from acted_on(session.see(BoardSeen(time=time, parts=view[0].parts, hand=view[1])))
         if pressed:
             yield from session.press(time)
+        if learner.choice and session.exam and session.exam.asked and not session.ended:
+            yield from session.choose(Choice(time=time, id=session.exam.asked.id, option=learner.choice))
+            learner.choice = 0

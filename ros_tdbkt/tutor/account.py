@@ -5,12 +5,18 @@ from collections.abc import Iterable
 
 from ros_tdbkt.events.tracing import Beliefs
 from ros_tdbkt.events.types import (
+    Asked,
     BoardSeen,
+    Choice,
     End,
     Event,
+    Fault,
     Finish,
     Help,
+    Marked,
     Outcome,
+    Override,
+    Request,
     Resumed,
     TaskEnded,
     TaskGiven,
@@ -32,14 +38,15 @@ class Account:
 
     def tell(self, events: Iterable[Event]) -> list[str]:
         return [
-            f"{int(event.time // 60):2}:{int(event.time % 60):02}  {label:<8} {text}"
+            f"{int(event.time // 60):2}:{int(event.time % 60):02}  {label:<8} {_printable(text)}"
             if label
-            else f"{'':16}{text}"
+            else f"{'':16}{_printable(text)}"
             for event in events
-            for label, text in self._lines(event)
+            for label, text in self.lines(event)
         ]
 
-    def _lines(self, event: Event) -> list[tuple[str, str]]:
+    def lines(self, event: Event) -> list[tuple[str, str]]:
+        """Each with who or what it is about. One with no label goes on from the last."""
         match event:
             case TaskGiven():
                 self._skills, self._beliefs_due = self._config.tasks[event.id].skills, event.time
@@ -74,6 +81,20 @@ class Account:
             case TaskEnded():
                 self._results.append(event.solved)
                 return [("priors", self._numbers(self._priors))]
+            case Request():
+                return [("learner", "asks for help")]
+            case Asked():
+                return [(f"{event.test.upper()}-TEST", event.id)]
+            case Choice():
+                return [("learner", f"chooses option {event.option}")]
+            case Marked():
+                shown = ", ".join(skill for skill in event.shown if event.shown[skill]) or "nothing"
+                return [("marked", f"{event.id}, {event.reason}: shows {shown}")]
+            case Override():
+                text = "the reading" if event.command == "correct" else event.text
+                return [("operator", f"{event.command}: {text}" if text else event.command)]
+            case Fault():
+                return [("fault", f"{event.source}: {event.text or 'ok again'}")]
             case Resumed():
                 return [("RESUMED", "from the log")]
             case End():
@@ -82,3 +103,7 @@ class Account:
 
     def _numbers(self, values: dict[str, float]) -> str:
         return ", ".join(f"{skill} {values[skill]:.2f}" for skill in self._skills)
+
+
+def _printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -18,4 +18,5 @@ class Attempt:
     pressed_at: float | None = None  # A press that is waiting for a clear view.
     judging: bool = False  # The last observations answer a press, or the time limit.
     observed: Verdict | None = None  # What they were taken from.
+    requested: bool = False  # Help, which comes at the next clear view.
     helped: list[str] = field(default_factory=list)

@@ -78,11 +78,28 @@ class Coach:
         building = time - self._changed_at < pacing.still_sec and quiet_sec < pacing.building_sec
         if quiet_sec < pacing.help_gap_sec or building:
             return None
-        if teachable := [
-            skill for skill in verdict.lacking if self._rungs_given[skill] < len(self._ladder(skill))
-        ]:
-            return self._teach(time, teachable, beliefs.beliefs)
+        if teachable := self._teachable(verdict):
+            due = {
+                name: why for name in teachable if (why := self._why_due(name, time, beliefs.beliefs[name]))
+            }
+            return self._teach(due, beliefs.beliefs) if due else None
         return self._last_word(verdict) if time - self._changed_at >= pacing.help_gap_sec else None
+
+    def answer_request(self, beliefs: Beliefs) -> Remark:
+        verdict, phrase = self._verdict, self._config.phrase
+        assert verdict
+        if self._config.tutor.flow.help == "none":
+            return Remark("feedback", phrase("no_help"), "asked for help, which is switched off")
+        if "short_circuit" in verdict.dangers:
+            return Remark("feedback", phrase("short_circuit"), "asked for help, with a short circuit")
+        if verdict.battery_off and (remark := self._while_battery_is_off(verdict)):
+            return remark
+        if teachable := self._teachable(verdict):
+            return self._teach(dict.fromkeys(teachable, "and help was asked for"), beliefs.beliefs)
+        if verdict.solved:
+            return Remark("reminder", phrase("press_finish"), "asked for help, with the task solved")
+        cause, text = self._diagnosis(verdict)
+        return Remark("feedback", text, f"asked for help, with {cause}")
 
     def answer_press(self, verdict: Verdict | None, beliefs: Beliefs, unseen: str) -> Remark:
         """What to say when Finish is pressed on a task that is not solved, or is `unseen`."""
@@ -92,6 +109,8 @@ class Coach:
         offer = [phrase("offer_skip")] if self.may_skip else []
         if verdict is None:
             return Remark("feedback", " ".join([unseen, *offer]), "Finish, with no clear view")
+        if self._config.tutor.flow.help == "none":
+            return Remark("feedback", " ".join([phrase("not_yet"), *offer]), "Finish, with help switched off")
         weakest = sorted(verdict.lacking, key=beliefs.priors.__getitem__)
         points: dict[str, str] = {hazard: phrase(hazard) for hazard in verdict.dangers[:1]}
         if verdict.battery_off and (remark := self._while_battery_is_off(verdict)):
@@ -143,10 +162,11 @@ class Coach:
             return words
         return (*words, "hand_over" if self._config.tutor.flow.hand_over else "name_part")
 
-    def _teach(self, time: float, teachable: list[str], beliefs: Mapping[str, float]) -> Remark | None:
-        due = {name: why for name in teachable if (why := self._why_due(name, time, beliefs[name]))}
-        if not due:
-            return None
+    def _teachable(self, verdict: Verdict) -> list[str]:
+        return [skill for skill in verdict.lacking if self._rungs_given[skill] < len(self._ladder(skill))]
+
+    def _teach(self, due: Mapping[str, str], beliefs: Mapping[str, float]) -> Remark:
+        """`due` says why each skill could be helped with now."""
         name = min(due, key=beliefs.__getitem__)
         skill, rung = self._config.skills[name], self._ladder(name)[self._rungs_given[name]]
         self._rungs_given[name] += 1

@@ -1,5 +1,6 @@
 """The whole configuration: a lab's own files over the shipped ones."""
 
+from functools import cache
 from pathlib import Path
 from string import Template
 from typing import Any, TypeVar
@@ -10,15 +11,18 @@ from msgspec.structs import replace
 from ros_tdbkt.circuit.kit import Kit
 from ros_tdbkt.devices.bench import Bench
 from ros_tdbkt.errors import InputError
+from ros_tdbkt.events.types import Header
 from ros_tdbkt.files import SHARE, convert, read_yaml, write_file, write_yaml
 from ros_tdbkt.tutor.curriculum import Skill, Task, read_skills, read_tasks
+from ros_tdbkt.tutor.questions import Question
 from ros_tdbkt.tutor.settings import Settings
 
 T = TypeVar("T")
 
 SHIPPED = SHARE / "config"
 SIMULATED_BENCH = SHIPPED / "simulated"
-NAMES = ("kit", "skills", "tasks", "tutor", "bench")
+EXAMPLE_STUDY = SHIPPED / "example_study"
+NAMES = ("kit", "skills", "tasks", "tutor", "bench", "tests", "study")
 EXPECTED = ", ".join(f"{name}.yaml" for name in NAMES)
 
 
@@ -28,6 +32,7 @@ class Config(Struct, frozen=True):
     tasks: dict[str, Task]
     tutor: Settings
     bench: Bench
+    questions: dict[str, Question] = {}
 
     @property
     def parts_to_hand_over(self) -> list[str]:
@@ -58,7 +63,7 @@ def own_files(directory: Path) -> dict[str, Path]:
 
 def config_files(directory: Path | None = None) -> dict[str, Path]:
     """The file in force under each name."""
-    shipped = {name: SHIPPED / f"{name}.yaml" for name in NAMES}
+    shipped = {name: SHIPPED / f"{name}.yaml" for name in NAMES if name != "study"}
     if directory is None:
         return shipped
     if not directory.is_dir():
@@ -100,15 +105,31 @@ def update_bench(directory: Path, **sections: dict[str, Any]) -> Path:
     return path
 
 
+def logged_config(header: Header, path: Path) -> Config:
+    """Keys that were added after the log was written take their shipped values, which change nothing."""
+    completed = {name: _merged(name, header.config.get(name) or {}) for name in ("tutor", "bench")}
+    return convert(header.config | completed, Config, path, "config")
+
+
 def _over_shipped(files: dict[str, Path], name: str, kind: type[T]) -> T:
-    merged: dict[str, Any] = read_yaml(SHIPPED / f"{name}.yaml")
-    if files[name].parent != SHIPPED:
-        for key, section in read_yaml(files[name]).items():
-            if isinstance(section, dict):
-                # A key with nothing after it keeps its shipped value.
-                merged[key] = merged.get(key, {}) | {
-                    k: value for k, value in section.items() if value is not None
-                }
-            elif section is not None:
-                merged[key] = section
-    return convert(merged, kind, files[name])
+    return convert(
+        _merged(name, read_yaml(files[name]) if files[name].parent != SHIPPED else {}), kind, files[name]
+    )
+
+
+def _merged(name: str, own: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(_shipped(name))
+    for key, section in own.items():
+        if isinstance(section, dict):
+            # A key with nothing after it keeps its shipped value.
+            merged[key] = merged.get(key, {}) | {
+                k: value for k, value in section.items() if value is not None
+            }
+        elif section is not None:
+            merged[key] = section
+    return merged
+
+
+@cache
+def _shipped(name: str) -> dict[str, Any]:
+    return read_yaml(SHIPPED / f"{name}.yaml")

@@ -63,6 +63,12 @@ class Remarks:
             outcome.time, Remark("name_part", text, "the hand-over failed", help.skill, help.part)
         )
 
+    def call_off(self, time: float, reason: str) -> list[Event]:
+        """All but warnings."""
+        return self._withdraw(
+            time, {help.id: reason for help in self._open.values() if help.kind != "warning"}
+        )
+
     def forget(self) -> None:
         self._open.clear()
 

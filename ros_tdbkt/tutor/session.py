@@ -5,7 +5,6 @@ inputs to a new session rebuilds the old one.
 """
 
 import math
-from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -41,10 +40,19 @@ class Session:
         self._unseen: tuple[float, bool] | None = None  # When to say so, and whether a part is unknown.
         self._active = False
         self._next_step_at = 0.0
+        self._tutoring_left_sec = self._flow.tutoring_limit_sec or math.inf
+
+    @property
+    def in_task(self) -> bool:
+        return self._attempt is not None and not self.ended
+
+    @property
+    def _limit_sec(self) -> float:
+        return min(self._flow.task_limit_sec, self._tutoring_left_sec)
 
     @property
     def wants_task(self) -> bool:
-        return self._attempt is None and not self.ended
+        return self._attempt is None and self.awaited is None and not self.ended
 
     def step_is_due(self, time: float) -> bool:
         return self._attempt is not None and self.awaited is None and time >= self._next_step_at - 1e-6
@@ -107,7 +115,7 @@ class Session:
         task_time = attempt.steps * step_sec
         attempt.steps += not self.view.stale
         self._next_step_at = (math.floor(time / step_sec + 1e-6) + 1) * step_sec
-        if attempt.pressed_at is None and task_time >= self._flow.task_limit_sec:
+        if attempt.pressed_at is None and task_time >= self._limit_sec:
             attempt.pressed_at = time
         if attempt.pressed_at is not None and (
             verdict or time >= attempt.pressed_at + self._flow.clear_view_wait_sec
@@ -133,9 +141,11 @@ class Session:
     def believe(self, beliefs: Beliefs) -> list[Event]:
         """Takes the estimator's answer to the last step, and decides on it."""
         attempt, observations = self._attempt, self.awaited
-        if attempt is None or observations is None or beliefs.step != observations.step:
+        if self.ended or observations is None or beliefs.step != observations.step:
             return []
         self.awaited, self.priors = None, beliefs.priors
+        if attempt is None:  # The operator has ended the task.
+            return [beliefs]
         if attempt.judging:
             attempt.judging = False
             return [beliefs, *self._conclude(attempt, observations.task_time, beliefs)]
@@ -145,14 +155,14 @@ class Session:
         # A board that moved while the estimator worked is advised on at the next step.
         if attempt.observed is not self._verdict:
             return [beliefs]
-        remark = attempt.coach.advise(observations.task_time, self._remarks.quiet_sec(beliefs.time), beliefs)
-        if remark is None:
-            return [beliefs]
-        if remark.skill and remark.kind != "praise":
-            attempt.helped.append(remark.skill)
-            if remark.part:
-                attempt.evidence.supply(remark.skill)
-        return [beliefs, *self._remarks.say(beliefs.time, remark)]
+        remark = None
+        if attempt.requested:
+            attempt.requested, remark = False, attempt.coach.answer_request(beliefs)
+        elif self._flow.help == "full":
+            remark = attempt.coach.advise(
+                observations.task_time, self._remarks.quiet_sec(beliefs.time), beliefs
+            )
+        return [beliefs, *self._give(beliefs.time, remark)] if remark else [beliefs]
 
     def report(self, outcome: Outcome) -> list[Event]:
         return [] if self.ended else [outcome, *self._remarks.settle(outcome)]
@@ -160,44 +170,11 @@ class Session:
     def resume(self, time: float) -> list[Event]:
         self._remarks.forget()
         self._safety.forget_warnings()
-        if self._attempt is None:
-            return [Resumed(time=time)]
-        again = Remark("prompt", self._attempt.task.prompt, "the tutor was restarted")
-        return [Resumed(time=time), *self._remarks.say(time, again)]
+        return [Resumed(time=time), *self._repeat_prompt(time, "the tutor was restarted")]
 
     def stop(self, time: float, reason: str) -> list[Event]:
         """Closes the log of a session that is not complete, and so can be resumed."""
         return [End(time=time, complete=False, reason=reason)]
-
-    def replay(self, events: Sequence[Event]) -> list[Event]:
-        """Rebuilds the state from a log. Returns the decisions that a crash kept from being written."""
-        produced: list[Event] = []
-        for index, event in enumerate(events):
-            if index == len(produced):
-                produced += self._feed(event)
-            if produced[index : index + 1] != [event]:
-                raise InputError(f"line {index + 2}: this tutor would not have written that event")
-        return produced[len(events) :]
-
-    def _feed(self, event: Event) -> list[Event]:
-        match event:
-            case TaskGiven() if self.wants_task and event.id in self.remaining:
-                return self.begin(event.time, event.id, event.rating)
-            case BoardSeen():
-                return self.see(event)
-            case Finish():
-                return self.press(event.time)
-            case Observations() if self.step_is_due(event.time):
-                return self.observe(event.time)
-            case Beliefs():
-                return self.believe(event)
-            case Outcome():
-                return self.report(event)
-            case Resumed():
-                return self.resume(event.time)
-            case End():
-                return self.stop(event.time, event.reason)
-        return []
 
     def _judge(self) -> None:
         try:
@@ -235,19 +212,45 @@ class Session:
         time = beliefs.time
         if attempt.observed and attempt.observed.solved:
             result, reason = "solved", "the circuit does what was asked"
-        elif task_time >= self._flow.task_limit_sec:
-            result, reason = "out_of_time", f"the limit of {self._flow.task_limit_sec:g} s was reached"
+        elif task_time >= self._limit_sec:
+            result, reason = "out_of_time", f"the limit of {self._limit_sec:g} s was reached"
         elif attempt.coach.may_skip:
             result, reason = "skipped", "the learner took the offer to move on"
         else:
             return self._remarks.say(
                 time, attempt.coach.answer_press(attempt.observed, beliefs, self._why_unseen())
             )
-        self._attempt = None
-        self.ended = last = beliefs.task == self.task_count
+        return self._end_task(time, result, reason)
+
+    def _end_task(self, time: float, result: str, reason: str, last: bool = False) -> list[Event]:
+        assert self._attempt
+        assert self.given
+        self._tutoring_left_sec -= self._attempt.steps * self.config.tutor.tracing.step_sec
+        self._attempt, last = None, last or self.given.task == self.task_count or self._tutoring_left_sec <= 0
         text = " ".join(map(self.config.phrase, [result, "goodbye"] if last else [result]))
         return [
             *self._remarks.say(time, Remark("result", text, reason)),
-            TaskEnded(time=time, task=beliefs.task, solved=result == "solved", reason=reason),
-            *([End(time=time, complete=True, reason="the last task is over")] if last else []),
+            TaskEnded(time=time, task=self.given.task, solved=result == "solved", reason=reason),
+            *(self._after_last_task(time) if last else []),
         ]
+
+    def _after_last_task(self, time: float) -> list[Event]:
+        return self._end(time, "the last task is over")
+
+    def _end(self, time: float, reason: str) -> list[Event]:
+        self.ended = True
+        return [End(time=time, complete=True, reason=reason)]
+
+    def _give(self, time: float, remark: Remark) -> list[Event]:
+        if self._attempt and remark.skill and remark.kind != "praise":
+            self._attempt.helped.append(remark.skill)
+            if remark.part:
+                self._attempt.evidence.supply(remark.skill)
+        return self._remarks.say(time, remark)
+
+    def _repeat_prompt(self, time: float, reason: str) -> list[Event]:
+        return (
+            self._remarks.say(time, Remark("prompt", self._attempt.task.prompt, reason))
+            if self._attempt
+            else []
+        )

@@ -10,11 +10,13 @@ from ros_tdbkt.tracing.estimator import Tracing
 
 Probability = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=1)]
+TaskPolicy = Literal["difficulty", "random", "fixed", "information"]
+HelpPolicy = Literal["full", "on_request", "none"]
 
 
 class Flow(Section, frozen=True, kw_only=True):
     tasks: Count
-    task_policy: Literal["difficulty", "random", "fixed", "information"]
+    task_policy: TaskPolicy
     ideal_rating: Positive
     task_limit_sec: Positive
     clear_view_wait_sec: Positive
@@ -22,6 +24,9 @@ class Flow(Section, frozen=True, kw_only=True):
     presses_before_skip: Count
     stale_sec: Positive
     hand_over: bool
+    voice: bool
+    help: HelpPolicy
+    tutoring_limit_sec: Positive | None
 
 
 class Pacing(Section, frozen=True, kw_only=True):
@@ -52,6 +57,7 @@ class Phrases(Section, frozen=True, kw_only=True):
     out_of_time: Text
     not_yet: Text
     offer_skip: Text
+    no_help: Text
     press_finish: Text
     cannot_see: Text
     unknown_part: Text

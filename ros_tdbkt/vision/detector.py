@@ -29,7 +29,7 @@ BLOCK = 4
 
 _MIN_CONTRAST = 2.0
 _SURE_MARGIN = 3.0
-_HAND_LOG_ODDS = -1.5  # A missed hand costs more than a false one.
+HAND_LOG_ODDS = -1.5  # A missed hand costs more than a false one.
 # With so little in sight, nothing shows that the rest is a base at all.
 _MOSTLY_COVERED = 0.8
 
@@ -77,7 +77,7 @@ class Detector:
             return blind()
         evidence = self.evidence(view)
         under_arm = covered_by(arm, peg_grid(self.corners))
-        hand = bool((evidence.hand[~under_arm] > _HAND_LOG_ODDS).any())
+        hand = bool((evidence.hand[~under_arm] > HAND_LOG_ODDS).any())
         covered = under_arm | (np.maximum(evidence.hidden, evidence.hand) > 0)
         if covered.mean() > _MOSTLY_COVERED:
             return blind(hand)

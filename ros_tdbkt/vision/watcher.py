@@ -17,15 +17,17 @@ from ros_tdbkt.vision.grid import (
     Point,
     as_corners,
     beyond_frame,
+    peg_grid,
     pegs_where,
     pitch_px,
+    pitches_apart,
     require_inside,
     size_of,
     warp,
 )
 from ros_tdbkt.vision.heights import heights_mm, intruders
 from ros_tdbkt.vision.images import Array
-from ros_tdbkt.vision.outline import NO_ARM, blotted
+from ros_tdbkt.vision.outline import NO_ARM, blotted, covered_by
 from ros_tdbkt.vision.spot import Spot
 from ros_tdbkt.vision.strip import Strip
 from ros_tdbkt.vision.tracker import SETTLE_SEC, Tracker
@@ -34,6 +36,7 @@ from ros_tdbkt.vision.tracker import SETTLE_SEC, Tracker
 _CHECK_SEC = 0.6 * SETTLE_SEC
 _DEPTH_PITCH_PX, _DEPTH_MARGIN = 6, 2
 _NARROWEST_DEPTH_PX = 64
+_SHIFTED_PITCHES = 1.0  # Beyond this, the spot and the arm's poses are out of date.
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,8 @@ class Watcher:
         enrolment: Array | None = None,
         size: str = "",
     ) -> None:
-        self._alignment, self._size = Alignment(corners), size
+        self._alignment, self._size, self._calibrated = Alignment(corners), size, corners
+        self._sees_bench = False  # Nothing else tells a bare spot from a blinded camera.
         self._detector = Detector(corners or VIEW_CORNERS, enrolment=enrolment)
         self._strip = Strip(strip) if strip else None
         self._spot = Spot(spot, self._detector) if spot else None
@@ -109,6 +113,13 @@ class Watcher:
             hidden=tuple(peg for peg in POSITIONS if peg in raised or peg in self._reading.hidden),
         )
         spot_clear = self._spot is not None and self._spot.is_clear(image, pitch, time_sec, heights, arm)
+        spot_clear &= self._sees_bench
+        if (
+            self._spot
+            and self._calibrated
+            and pitches_apart(self._calibrated, self.corners) > _SHIFTED_PITCHES
+        ):
+            spot_clear, trouble = False, "the base or the camera has moved; put it back, or calibrate again"
         if self._strip and self._strip.lost:  # If the camera has moved, the spot is elsewhere too.
             spot_clear, trouble = (
                 False,
@@ -129,6 +140,8 @@ class Watcher:
             self._trouble = "part of the base is outside the picture"
         elif not self._alignment.can_follow:
             self._trouble = "the grid cannot be found, so a bump would go unnoticed"
+        behind_arm = covered_by(arm, peg_grid(self.corners)).any()
+        self._sees_bench = bool(len(reading.hidden) < len(POSITIONS) and (behind_arm or not self._trouble))
 
 
 def _lined_up(depth_mm: Array, image: Array) -> bool:

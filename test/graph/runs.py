@@ -1,10 +1,13 @@
 """Sessions in the background, with each node a process on the real ROS graph."""
 
 import os
+import re
+import signal
 import subprocess
 import sys
 import time
 import uuid
+from contextlib import suppress
 
 import psutil
 
@@ -44,6 +47,24 @@ class Run:
         return next(
             p for p in self.processes() if any(word.endswith(f"ros_tdbkt/{name}") for word in p.cmdline())
         )
+
+    def has_node(self, name):
+        with suppress(StopIteration, psutil.NoSuchProcess):
+            return bool(self.node(name))
+        return False
+
+    def kill(self):
+        """As a power cut would."""
+        self.process.send_signal(signal.SIGSTOP)
+        while processes := self.processes():
+            for process in sorted(processes, key=lambda process: process.pid == self.process.pid):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+        self.process.wait()
+
+    def address(self, role):
+        self.until(lambda: f"/{role}?token=" in self.output.read_text())
+        return re.search(rf"http://127\.0\.0\.1:\d+/{role}\S+", self.output.read_text())[0]
 
     def events(self, kind=object):
         logs = [path for path in self.directory.glob("sessions/*/events.jsonl") if path.stat().st_size]

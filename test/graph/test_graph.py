@@ -20,6 +20,7 @@ from ros_tdbkt.events.tracing import Beliefs, Observations
 from ros_tdbkt.events.types import (
     BoardSeen,
     End,
+    Fault,
     Finish,
     Help,
     Outcome,
@@ -42,7 +43,7 @@ FAST = ("audio:=false", "speed:=1000", "detect:=false")
 
 def decisions(events):
     """A session, less what depends on how fast the robot's devices are."""
-    return [event for event in events if not isinstance(event, Outcome | Withdrawn)]
+    return [event for event in events if not isinstance(event, Outcome | Withdrawn | Fault)]
 
 
 def traced_again(events, config):
@@ -129,8 +130,7 @@ def test_a_bench_warns_goes_stale_and_resumes_after_a_crash(start, probe, namesp
     run.until(lambda: any(report.status[0].message == "the board is stale" for report in reports), probe.spin)
     assert run.events(BoardSeen)[-1].stale
 
-    run.node("tutor").kill()
-    run.finish(status=1)
+    run.kill()
     steps = len(run.events(Observations))
     run = start(*arguments, PHOTO_CORNERS)
     camera.reset()

@@ -18,6 +18,7 @@ from ros_tdbkt.nodes.images import image_to_ros
 from ros_tdbkt.tutor.config import SIMULATED_BENCH
 from ros_tdbkt.vision.camera import VirtualCamera
 from ros_tdbkt.vision.grid import parse_corners
+from ros_tdbkt.vision.images import write_image
 from ros_tdbkt.vision.render.canvas import Canvas
 from ros_tdbkt.vision.render.hands import Hand, hand_layer, lay_over, skin_tone
 
@@ -29,9 +30,9 @@ class Lab:
         self.run = start("launch", "lab", "audio:=false", *arguments)
         rng, corners = np.random.default_rng(0), parse_corners(BENCH.view.corners)
         clear = VirtualCamera(rng, corners, BENCH.view.pixels).capture(board(LED_REVERSED))
-        canvas = Canvas(clear.copy(), 48, corners[0])
+        canvas = Canvas(clear.copy(), 44, corners[0])
         lay_over(
-            canvas, *hand_layer(canvas, Hand(skin_tone(0.6), np.array([60, 60, 140])), (15, 3), -1.4, rng), 1
+            canvas, *hand_layer(canvas, Hand(skin_tone(0.6), np.array([60, 60, 140])), (16, 3), -1.4, rng), 1
         )
         camera = probe.create_publisher(Image, "camera/image_raw", NEWEST_FRAME)
 
@@ -161,6 +162,9 @@ def test_the_session_goes_on_through_every_fault(lab):
         lab.mended()
         assert_stopped_for_good(stand_in, fault_time, within_sec=0.8)
         assert not lab.states[-1].enabled
+        if fault == "emergency_stop":  # The part is dropped when the gripper activates.
+            stand_in.restock()
+            lab.call("restock")
 
     for fault, remedy in (("local_control", "Remote Control"), ("registers_in_use", "EtherNet/IP")):
         stand_in.inject(fault)
@@ -194,3 +198,13 @@ def test_a_second_source_of_boards_disables_the_arm(lab):
     lab.enable()
     lab.probe.create_publisher(msg.Board, "board", QUEUED)
     lab.until(lambda: "two sessions" in lab.states[-1].trouble)
+
+
+def test_a_photo_is_no_camera_for_a_real_arm(start, namespace, tmp_path):
+    stand_in = recording_stand_in()
+    write_image(tmp_path / "still.png", np.zeros((72, 128, 3), np.uint8))
+    run = start(
+        "launch", "lab", "camera:=still.png", f"robot_ip:={stand_in.address}", f"namespace:={namespace}"
+    )
+    assert "use a live camera" in run.finish(status=2)
+    stand_in.close()

@@ -40,13 +40,13 @@ def test_the_detector_reads_every_tasks_solution(gazebo, config):
 
 
 @pytest.mark.parametrize(
-    "pose", [CELL.spot, CELL.above(CELL.spot), CELL.spot + np.radians([-25, 0, 8, 0, 0, 0])]
+    "pose", [CELL.spot, CELL.above(CELL.spot), CELL.spot + np.radians([-28, 0, 8, 0, 0, 0])]
 )
 def test_the_arm_lies_within_its_outline_and_is_not_a_hand(pose, gazebo):
     gazebo.follow(pose, [])
     gazebo.overview()  # The joints take a few steps to get there.
     depth_mm = gazebo.capture(Board(()), None).depth_mm
-    raised = 2 * np.argwhere((depth_mm > 0) & (depth_mm < 740))[::7, ::-1]
+    raised = 2 * np.argwhere((depth_mm > 0) & (depth_mm < 1050))[::7, ::-1]
     assert len(raised) > 1000
     assert covered_by(CELL.outline(pose), raised).all()
 

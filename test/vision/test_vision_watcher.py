@@ -185,19 +185,21 @@ def test_heights_hold_with_most_of_the_base_covered_from_one_side(box):
     assert np.nanmedian(heights[100:140, 90:130]) == pytest.approx(box[-1], abs=5)
 
 
-def test_a_hand_is_seen_beside_the_arm_that_hides_the_spot():
-    frame, arm, gripper = bench(), np.array([[*SPOT, 230]]), (1080, 280, 1280, 520, 300)
-    cv2.circle(frame, SPOT, 170, skin_tone(0.5), -1)
+def test_height_shows_a_hand_beside_the_arm_that_hides_the_spot():
+    spot, frame = (1000, 400), bench()
+    arm, gripper = np.array([[*spot, 150]]), (900, 300, 1100, 500, 300)
 
     def is_clear(arm, *boxes):
-        return Watcher(CORNERS, spot=SPOT).watch(frame, 0, depth_of(gripper, *boxes), arm=arm).spot_clear
+        return Watcher(CORNERS, spot=spot).watch(frame, 0, depth_of(gripper, *boxes), arm=arm).spot_clear
 
     assert is_clear(arm)
     assert not is_clear(NO_ARM)
-    assert not is_clear(arm * (1, 1, 2.2))
-    assert not is_clear(arm, (1120, 480, 1240, 920, 50))
-    hand = Hand(skin_tone(0.2), np.array([60, 60, 140]))
-    lay_over(
-        canvas_of(frame), *hand_layer(canvas_of(frame), hand, (13.2, 4), -1.6, np.random.default_rng(0)), 1
-    )
-    assert not is_clear(arm)
+    assert not is_clear(arm * (1, 1, 3))
+    assert not is_clear(arm, (940, 480, 1060, 920, 50))
+
+
+def test_a_blinded_or_shifted_camera_never_calls_the_spot_clear():
+    for frame in (*(np.full_like(bench(), level) for level in (25, 90, 255)), np.roll(bench(), 150, axis=1)):
+        watcher = Watcher(CORNERS, spot=SPOT)
+        assert settle(watcher, bench())[-1].spot_clear
+        assert not any(sight.spot_clear for sight in settle(watcher, frame))

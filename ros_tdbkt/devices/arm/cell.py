@@ -11,7 +11,7 @@ from ros_tdbkt.devices.bench import Bench
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.vision.grid import GRID_CORNERS, PITCH_M, parse_corners, parse_spot, pitch_px
 from ros_tdbkt.vision.images import Array
-from ros_tdbkt.vision.spot import can_be_watched
+from ros_tdbkt.vision.spot import blind_directions
 
 LIFT_M = 0.1
 BASE_MARGIN_M, BASE_HEIGHT_M = 0.03, 0.25  # The learner's hands are in this box over the base.
@@ -61,13 +61,19 @@ class Cell:
                 f"the arm's hand-over spot is {1000 * apart:.0f} mm from the one that the camera watches; "
                 "calibrate again, then teach `pegs` (A1 as in calibration.png) and `spot` again"
             )
-        size = np.array(bench.view.pixels)
+        here, nearer = self._pixels(
+            np.array([self.spot_at, self.spot_at + 0.01 * self.towards_learner])[:, :2]
+        )
         for pose in (self.spot, self.above(self.spot)):
-            if np.isfinite(pose).all() and not can_be_watched(
-                watched, pitch_px(corners), size, self.outline(pose)
-            ):
+            if not np.isfinite(pose).all():
+                continue  # The check of the routes says so.
+            blind, _ = blind_directions(
+                watched, pitch_px(corners), np.array(bench.view.pixels), self.outline(pose)
+            )
+            if (blind @ (nearer - here) > 0).any():
                 raise InputError(
-                    "at the spot the arm hides too much from the camera; raise the camera, or move the spot"
+                    "at the spot, a hand could reach under the arm unseen; "
+                    "move the spot nearer the middle of the picture, or raise the camera"
                 )
 
     @property

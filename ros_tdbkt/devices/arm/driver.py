@@ -30,6 +30,7 @@ _OUTPUTS = [
     "actual_qd",
     "actual_TCP_force",
     "actual_digital_input_bits",
+    "actual_digital_output_bits",
     "robot_mode",
     "safety_status_bits",
 ]
@@ -54,8 +55,6 @@ class Driver:
     def __init__(self, address: str, gripper: str) -> None:
         self._address, self._gripper_kind = address, gripper
         try:
-            self._dashboard = DashboardClient(address)
-            self._dashboard.connect()
             self._receiver = RTDEReceiveInterface(address, _RATE_HZ, _OUTPUTS)
         except RuntimeError:
             raise DriverError(
@@ -74,8 +73,8 @@ class Driver:
                 RTDEIOInterface(self._address)  # Claims registers, and starts no program.
             case messages.CheckGripper():
                 Robotiq(self._address)
-            case messages.TakeControl():
-                self._take_control()
+            case messages.TakeControl(fingers_free):
+                self._take_control(fingers_free)
             case messages.MoveTo(joints, speed, acceleration):
                 self._last_operation = self._control.getAsyncOperationProgressEx().operationId()
                 # Never a blocking move: it cannot be stopped, and starves the watchdog.
@@ -103,7 +102,7 @@ class Driver:
         )
         if not all(map(math.isfinite, joints + speeds + force)):
             raise DriverError("the controller reports a pose that is not a number")
-        stopped_by, still, holding = self._stopped_by(), max(map(abs, speeds)) < _STILL_RAD_S, None
+        stopped_by, still, holding = self._stopped_by(), max(map(abs, speeds)) < _STILL_RAD_S, False
         if self._control and self._gripper:
             if stopped_by or not self._control.isProgramRunning():
                 time.sleep(3 / _RATE_HZ)  # For the other stream to bring the reason.
@@ -120,11 +119,17 @@ class Driver:
     def end_program(self) -> None:
         """A program that is only paused would resume its move when the stop is lifted."""
         with suppress(RuntimeError):
-            self._dashboard.stop()
+            self._dashboard().stop()
 
     def let_go(self) -> None:
         if self._control:
             self.end_program()
+
+    def _dashboard(self) -> Any:
+        """A new one each time: a connection that has been through local control refuses commands for good."""
+        dashboard = DashboardClient(self._address)
+        dashboard.connect()
+        return dashboard
 
     def _stopped_by(self) -> str:
         bits = self._receiver.getSafetyStatusBits()
@@ -132,10 +137,10 @@ class Driver:
         return next((stop for bit, stop in _STOPS.items() if bits >> bit & 1), off)
 
     def _require_remote_control(self) -> None:
-        if not self._dashboard.isInRemoteControl():
+        if not self._dashboard().isInRemoteControl():
             raise DriverError("the robot is in local control; choose Remote Control on the pendant")
 
-    def _take_control(self) -> None:
+    def _take_control(self, fingers_free: bool) -> None:
         _die_in(CONNECT_SEC)
         self._require_remote_control()
         if self._stopped_by() == _PROTECTIVE_STOP:
@@ -144,7 +149,12 @@ class Driver:
             raise DriverError(stopped_by)
         if self._gripper_kind == "robotiq":
             self._gripper = robotiq = Robotiq(self._address)
-            robotiq.activate()
+            if not (robotiq.active or fingers_free):
+                raise DriverError(
+                    "the gripper must close and open to activate, and the spot is not seen to be clear"
+                )
+            if not robotiq.active:
+                robotiq.activate()
         else:
             sensed = self._gripper_kind == "tool_output_with_sensor"
             self._gripper = ToolOutput(RTDEIOInterface(self._address), self._receiver, sensed)
@@ -156,7 +166,7 @@ class Driver:
     def _unlock(self) -> None:
         self.end_program()
         try:
-            self._dashboard.unlockProtectiveStop()
+            self._dashboard().unlockProtectiveStop()
         except RuntimeError:
             raise DriverError("a protective stop, which cannot be lifted in its first 5 seconds") from None
         deadline = time.monotonic() + CONNECT_SEC / 4

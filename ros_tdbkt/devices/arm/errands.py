@@ -45,7 +45,3 @@ class Tray:
 
     def slot_of(self, part: str) -> Slot | None:
         return next((slot for slot in self._slots if slot.part == part and slot not in self.emptied), None)
-
-    def restock(self) -> None:
-        """The slot of a part that is in the gripper stays free for it."""
-        self.emptied &= {self.carried}

@@ -4,10 +4,11 @@ import socket
 import time
 from typing import Any, Protocol
 
-from ros_tdbkt.devices.arm.messages import ROBOTIQ_PORT, SILENCE_SEC, TOOL_INPUT_0
+from ros_tdbkt.devices.arm.messages import ROBOTIQ_PORT, SILENCE_SEC, TOOL_BIT_0
 
-_ACTIVE, _MOVING, _CLOSED_ON_OBJECT = 3, 0, 2
-_ACTIVATION_SEC, _STROKE_SEC = 5.0, 0.6
+_RESET, _ACTIVE = 0, 3
+_MOVING, _CLOSED_ON_OBJECT = 0, 2
+_RESET_SEC, _ACTIVATION_SEC, _SLOWEST_GRIP_SEC, _STROKE_SEC = 0.5, 4.0, 3.0, 0.6
 
 
 class GripperError(Exception):
@@ -17,8 +18,8 @@ class GripperError(Exception):
 class Gripper(Protocol):
     def grip(self, close: bool) -> None: ...
 
-    def feel(self) -> tuple[bool, bool | None]:
-        """Whether the fingers are still, and whether they hold something, if that can be told."""
+    def feel(self) -> tuple[bool, bool]:
+        """Whether the fingers are still, and whether they hold something."""
 
 
 class Robotiq:
@@ -32,28 +33,38 @@ class Robotiq:
             raise GripperError(
                 "the Robotiq gripper does not answer; install its URCap, or set arm.gripper in bench.yaml"
             ) from None
+        self._gripped_at = 0.0
         self.active = self._get("STA") == _ACTIVE
 
     def activate(self) -> None:
-        """The fingers close and open, unless it is active already."""
-        if not self.active:
-            self._ask("SET ACT 0")
-            self._ask("SET ACT 1")
+        """The fingers close and open."""
+        self._ask("SET ACT 0")
+        self._ask("SET ATR 0")
+        self._await_state(_RESET)
+        time.sleep(_RESET_SEC)
+        self._ask("SET ACT 1")
+        self._await_state(_ACTIVE)
+
+    def grip(self, close: bool) -> None:
+        self._wanted, self._gripped_at = 255 if close else 0, time.monotonic()
+        self._ask(f"SET POS {self._wanted} SPE 100 FOR 0 GTO 1")  # The least force that it has.
+
+    def feel(self) -> tuple[bool, bool]:
+        # Until the gripper echoes the request, OBJ still describes the last one.
+        begun = self._wanted == self._get("PRE")
+        state = self._get("OBJ")
+        if begun and state != _MOVING:
+            self._wanted = None
+        if self._wanted is not None and time.monotonic() - self._gripped_at > _SLOWEST_GRIP_SEC:
+            raise GripperError("the Robotiq gripper does not obey; try it on the pendant")
+        return self._wanted is None, state == _CLOSED_ON_OBJECT
+
+    def _await_state(self, state: int) -> None:
         deadline = time.monotonic() + _ACTIVATION_SEC
-        while self._get("STA") != _ACTIVE:
+        while self._get("STA") != state:
             if time.monotonic() > deadline:
                 raise GripperError("the Robotiq gripper does not activate; try it on the pendant")
             time.sleep(0.05)
-
-    def grip(self, close: bool) -> None:
-        self._wanted = 255 if close else 0
-        self._ask(f"SET POS {self._wanted} SPE 100 FOR 0 GTO 1")  # The least force that it has.
-
-    def feel(self) -> tuple[bool, bool | None]:
-        # Until the gripper echoes the request, OBJ still describes the last one.
-        begun = self._wanted in (None, self._get("PRE"))
-        state = self._get("OBJ")
-        return self._wanted is None or (begun and state != _MOVING), state == _CLOSED_ON_OBJECT
 
     def _get(self, variable: str) -> int:
         value = self._ask(f"GET {variable}").removeprefix(variable).strip()
@@ -82,6 +93,10 @@ class ToolOutput:
         self._io.setToolDigitalOut(0, close)
         self._still_from = time.monotonic() + _STROKE_SEC
 
-    def feel(self) -> tuple[bool, bool | None]:
-        sensed = bool(self._receiver.getActualDigitalInputBits() >> TOOL_INPUT_0 & 1)
-        return time.monotonic() > self._still_from, sensed if self._has_sensor else None
+    def feel(self) -> tuple[bool, bool]:
+        read = (
+            self._receiver.getActualDigitalInputBits
+            if self._has_sensor
+            else self._receiver.getActualDigitalOutputBits
+        )
+        return time.monotonic() > self._still_from, bool(read() >> TOOL_BIT_0 & 1)

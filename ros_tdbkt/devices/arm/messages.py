@@ -6,7 +6,7 @@ SILENCE_SEC = 0.5
 """The longest that anything in the chain from node to controller may be silent before the arm stops."""
 CONNECT_SEC = 10.0
 ROBOTIQ_PORT = 63352
-TOOL_INPUT_0 = 16  # Its bit among the digital inputs.
+TOOL_BIT_0 = 16  # Among the digital inputs, and among the outputs.
 
 
 class CheckController(Struct, tag=True):
@@ -19,6 +19,8 @@ class CheckGripper(Struct, tag=True):
 
 class TakeControl(Struct, tag=True):
     """Until this, the driver only listens."""
+
+    fingers_free: bool  # To close and open, as a Robotiq does on activation.
 
 
 class MoveTo(Struct, tag=True):
@@ -50,7 +52,7 @@ class Status(Struct):
     in_control: bool
     commands_done: int
     still: bool  # The arm and its fingers.
-    holding: bool | None  # None if the gripper cannot tell.
+    holding: bool  # For a gripper that cannot tell, whether it is closed.
 
 
 class Report(Struct):

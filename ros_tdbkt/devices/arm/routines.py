@@ -78,7 +78,7 @@ class Routines:
         tray.carried = slot
         yield from self._grip(close=True)
         tray.emptied.add(slot)
-        if self._status.holding is False:
+        if not self._status.holding:
             tray.carried = None
             errand.end(Ending.EMPTY_SLOT, f"the slot of {errand.part} was empty")
             return
@@ -87,12 +87,12 @@ class Routines:
         if not (cell.settings.give == "hold_out" and (yield from self._hold_out())):
             yield from self._carry(cell.spot, errand)
         tray.carried = None
+        errand.end(Ending.GIVEN, errand.part)  # From here on it is too late to cancel.
         yield from self._grip(close=False)
-        errand.end(Ending.GIVEN, errand.part)
 
     def _carry(self, pose: Array, errand: Errand) -> Routine:
         for _ in self._move(pose):
-            if self._status.holding is False:
+            if not self._status.holding:
                 errand.end(Ending.DROPPED, f"{errand.part} was dropped")
             yield
 
@@ -103,17 +103,17 @@ class Routines:
 
         def taken() -> bool:
             pull = math.dist(self._status.force, at_rest)
-            return pull > self._cell.settings.pull_newtons or self._status.holding is False
+            return pull > self._cell.settings.pull_newtons or not self._status.holding
 
         yield from self._wait(lambda: taken() or self._now > until)
         return taken()
 
     def _tidy_up(self) -> Routine:
         """From wherever the arm is. A part goes back to its slot, or if that is not known, to the spot."""
-        tray, cell, holding = self._tray, self._cell, self._status.holding
-        if holding or (holding is None and tray.carried):
+        tray, cell = self._tray, self._cell
+        if self._status.holding:
             yield from self._reach(tray.carried.joints if tray.carried else cell.spot)
-            if self._status.holding is not False:
+            if self._status.holding:
                 tray.emptied -= {tray.carried}
             yield from self._grip(close=False)
         tray.carried = None

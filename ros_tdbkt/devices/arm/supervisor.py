@@ -60,7 +60,8 @@ class Arm:
     def enable(self) -> None:
         """One attempt, now. A request never waits for a fault to clear, when nobody would expect a move."""
         if self.mode == "disabled" and self._cell and self._link and self._link.status:
-            self._link.send(TakeControl())
+            at_spot = self._cell.in_zone(self._cell.body.centres(self._link.status.joints))
+            self._link.send(TakeControl(fingers_free=self._now < self._clear_until or not at_spot))
             self.mode = "enabling"
 
     def disable(self, cause: str) -> None:
@@ -70,6 +71,12 @@ class Arm:
             self.mode, self._routines, self._link_trouble = "disabled", None, ""
             if self._errand:
                 self._errand.end(Ending.STOPPED, cause)
+
+    def restock(self) -> None:
+        """A working arm keeps a slot free for the part that it carries. A stopped one does not."""
+        if self.mode == "disabled":
+            self.tray.carried = None
+        self.tray.emptied &= {self.tray.carried}
 
     def fetch(self, part: str) -> Errand:
         errand = Errand(part)

@@ -49,8 +49,8 @@ class Teacher:
 
     def teach(self, steps: Sequence[str]) -> None:
         self._link.wait(lambda: self._link.answered)
-        self._ask("Take hold of the arm, clear of its fingers. It will go into freedrive.")
-        for command in (TakeControl(), Freedrive()):
+        self._ask("Take hold of the arm, clear of its fingers, which may close. It will go into freedrive.")
+        for command in (TakeControl(fingers_free=True), Freedrive()):
             self._link.send(command)
             self._link.wait(lambda: self._link.answered)
         slots: dict[str, list[list[float]]] = {}

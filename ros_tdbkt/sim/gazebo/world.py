@@ -91,8 +91,8 @@ def _furniture(folder: Path, cell: Cell) -> str:
         rod((*spot, top), (*spot, top + 0.001), 0.06, (0.9, 0.9, 0.88)),
         rod((0, 0, top), (0, 0, 0.11), 0.072, _ALUMINIUM),
         box((x, y, z + 0.03), (0.1, 0.04, 0.04), _DARK),
-        rod((x, y, z + 0.04), (x - 0.5, y, z + 0.04), 0.01, _ALUMINIUM),
-        rod((x - 0.5, y, z + 0.05), (x - 0.5, y, top), 0.012, _ALUMINIUM),
+        rod((x, y, z + 0.04), (x - 0.6, y, z + 0.04), 0.01, _ALUMINIUM),
+        rod((x - 0.6, y, z + 0.05), (x - 0.6, y, top), 0.012, _ALUMINIUM),
     ]
     return fixture("furniture", (0, 0, 0), pieces)
 

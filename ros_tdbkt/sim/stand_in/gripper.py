@@ -27,14 +27,14 @@ class Gripper:
     def __init__(self, pieces: list[Piece]) -> None:
         self.pieces = pieces
         self.held: Piece | None = None
-        self.wanted, self._position, self._active = _OPEN, float(_OPEN), False
+        self.wanted, self._position, self.active = _OPEN, float(_OPEN), True
 
     def answer(self, line: str) -> str:
         match line.split():
             case ["GET", name]:
                 state = _ARRIVED if self._position == self.wanted else _MOVING
                 values = {
-                    "STA": _ACTIVE * self._active,
+                    "STA": _ACTIVE * self.active,
                     "PRE": self.wanted,
                     "POS": round(self._position),
                     "OBJ": _CLOSED_ON_OBJECT if self.held else state,
@@ -42,8 +42,11 @@ class Gripper:
                 return f"{name} {values.get(name, 0)}\n"
             case ["SET", *words] if all(word.isdecimal() and len(word) <= 3 for word in words[1::2]):
                 values = dict(zip(words[::2], map(int, words[1::2]), strict=False))
-                self._active = bool(values.get("ACT", self._active))
-                if self._active:
+                if values.get("ACT") and not self.active:
+                    self.wanted = _OPEN
+                    self.lose_part()
+                self.active = bool(values.get("ACT", self.active))
+                if self.active:
                     self.wanted = min(values.get("POS", self.wanted), _SHUT)
                 return "ack"
         return "?"

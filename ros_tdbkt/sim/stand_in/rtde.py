@@ -18,7 +18,7 @@ _TYPES = {
     ),
     r"robot_mode|(in|out)put_int_register_\d+": ("INT32", "i"),
     r"(robot|safety)_status_bits|runtime_state|speed_slider_mask": ("UINT32", "I"),
-    r"actual_digital_input_bits": ("UINT64", "Q"),
+    r"actual_digital_(in|out)put_bits": ("UINT64", "Q"),
     r"\w+_digital_output(_mask)?|standard_analog_output_(mask|type)": ("UINT8", "B"),
 }
 

@@ -12,7 +12,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from ros_tdbkt.devices.arm.cell import Cell
-from ros_tdbkt.devices.arm.messages import ROBOTIQ_PORT, TOOL_INPUT_0
+from ros_tdbkt.devices.arm.messages import ROBOTIQ_PORT, TOOL_BIT_0
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.sim.stand_in.controller import CYCLE_SEC, Controller, Record
 from ros_tdbkt.sim.stand_in.gripper import Gripper, Piece
@@ -32,6 +32,7 @@ Fault = Literal[
     "nan_pose",
     "empty_tray",
     "dropped_part",
+    "gripper_fault",
     "pull",
 ]
 FAULTS: tuple[Fault, ...] = get_args(Fault)
@@ -57,6 +58,7 @@ class StandIn:
         self.address, self._cell, self.pace = address, cell, pace
         self.controller, self.gripper = Controller(cell.home, record), Gripper(self._full_tray())
         self._faults: set[Fault] = set()
+        self._mode_changes = 0
         self._clients: dict[asyncio.StreamWriter, Exchange | None] = {}
         self._loop = asyncio.new_event_loop()
         try:
@@ -106,9 +108,13 @@ class StandIn:
         match fault:
             case "protective_stop" | "safeguard_stop" | "emergency_stop":
                 self.controller.halt(fault)
+                self.gripper.active &= fault != "emergency_stop"  # That cuts the tool's power.
+            case "gripper_fault":
+                self.gripper.active = False
             case "link_down" | "link_blip":
                 self._hang_up()
             case "local_control":
+                self._mode_changes += 1
                 self.controller.end_program()
             case "empty_tray":
                 self.gripper.pieces = [piece for piece in self.gripper.pieces if piece is self.gripper.held]
@@ -159,7 +165,8 @@ class StandIn:
             "actual_TCP_force": np.eye(6)[1]
             * _PULL_NEWTONS
             * ("pull" in self._faults and bool(gripper.held)),
-            "actual_digital_input_bits": bool(gripper.held) << TOOL_INPUT_0,
+            "actual_digital_input_bits": bool(gripper.held) << TOOL_BIT_0,
+            "actual_digital_output_bits": bool(gripper.wanted) << TOOL_BIT_0,
         }
         if "nan_pose" in self._faults:
             outputs["actual_q"] = np.full(6, np.nan)
@@ -202,7 +209,12 @@ class StandIn:
 
     async def _dashboard(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         writer.write(b"Connected: Universal Robots Dashboard Server\n")
-        await self._converse(reader, writer, lambda line: f"{self._dashboard_answer(line)}\n")
+        opened_at = -1 if "local_control" in self._faults else self._mode_changes
+        await self._converse(
+            reader,
+            writer,
+            lambda line: self._dashboard_answer(line, obeyed=opened_at == self._mode_changes) + "\n",
+        )
 
     async def _robotiq(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         await self._converse(reader, writer, self.gripper.answer)
@@ -214,17 +226,17 @@ class StandIn:
             if "silent_port" not in self._faults:
                 writer.write(answer(line.decode().strip()).encode())
 
-    def _dashboard_answer(self, line: str) -> str:
-        remote = "local_control" not in self._faults
-        if line == "stop" and remote:
+    def _dashboard_answer(self, line: str, obeyed: bool) -> str:
+        """As on a real controller, a connection that has been through local control is not obeyed again."""
+        if line == "stop" and obeyed:
             self.controller.end_program()
             return "Stopped"
-        if line == "unlock protective stop" and remote:
+        if line == "unlock protective stop" and obeyed:
             if self.controller.stop == "protective_stop":
                 self.controller.release(self._loop.time())
             return "Protective stop releasing"
         return {
             "PolyscopeVersion": "URSoftware 5.11.1.0",
             "get serial number": "20000000000",
-            "is in remote control": str(remote).lower(),
+            "is in remote control": str("local_control" not in self._faults).lower(),
         }.get(line, "could not understand")

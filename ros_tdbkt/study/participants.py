@@ -1,0 +1,119 @@
+"""Each participant's directory: a log for each visit, and nothing that is ever written over."""
+
+import re
+import shutil
+from contextlib import suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from ros_tdbkt import __version__
+from ros_tdbkt.errors import InputError
+from ros_tdbkt.events.log import LOG_NAME, LogBusyError, LogWriter, has_begun, read_log
+from ros_tdbkt.events.tracing import Beliefs
+from ros_tdbkt.events.types import Fault, Header
+from ros_tdbkt.files import write_file
+from ros_tdbkt.study.design import Study
+from ros_tdbkt.study.ledger import admit, differences, read_ledger, settings_of
+from ros_tdbkt.tutor.config import Config
+from ros_tdbkt.tutor.record import Record, open_record
+
+DELETED = "deleted"
+_SUREST_PRIOR = 0.999
+
+
+def log_path(out: Path, participant: str, visit: int = 1) -> Path:
+    if not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,63}", participant, re.ASCII):
+        raise InputError(f"participant {participant!r}: use up to 64 letters, digits, `-`, `_` and `.`")
+    return out / participant / (f"visit-{visit}" if visit > 1 else "") / LOG_NAME
+
+
+def receive(
+    out: Path,
+    participant: str,
+    visit: int,
+    config: Config,
+    study: Study | None,
+    seed: int,
+    now: datetime,
+    simulated: bool = False,
+) -> Record:
+    """Opens this visit's record. With no name, it takes the first of p001, p002... not to have begun."""
+    if visit < 1 or (visit > 1 and not (participant and has_begun(log_path(out, participant, visit - 1)))):
+        raise InputError(
+            f"visit {visit}: give the `participant`, who must have had the visit before it in {out}"
+        )
+    if study is None and (ledger := read_ledger(out)):
+        raise InputError(f"{out}: holds the study {ledger.name!r}; give its `config`, or another `out`")
+    participant, log = _claim(out, participant, visit)
+    try:
+        member = None
+        if study:
+            member = admit(out, participant, study, config, now, simulated)
+            config = study.configured(config, member.condition)
+        for earlier in range(1, visit):
+            config = _starting_from(log_path(out, participant, earlier), config)
+        header = Header(
+            version=__version__,
+            participant=participant,
+            started=now.isoformat(timespec="seconds"),
+            seed=seed,
+            config=to_builtins(config),
+            study=member,
+            simulated=simulated,
+        )
+        record = open_record(log, header, config)
+    except InputError:
+        log.close()
+        raise
+    if changes := differences(settings_of(record.visit.config), settings_of(config)):
+        text = f"changed since this session began, and not used in it: {'; '.join(changes[:5])}"
+        log.write(noted := [Fault(time=record.past[-1].time, source="configuration", text=text)])
+        record.past += noted
+    return record
+
+
+def delete(out: Path, participant: str) -> int:
+    """Returns the number of files. Only a marker stays, so that the id is not given out again."""
+    folder = log_path(out, participant).parent
+    if not folder.is_dir() or folder.is_symlink():
+        raise InputError(f"{out}: has no participant {participant}")
+    for path in folder.rglob(LOG_NAME):
+        LogWriter(path).close()  # Refuses while a tutor is writing it.
+    files = [path for path in folder.rglob("*") if path.is_file() and path != folder / DELETED]
+    write_file(folder / DELETED, b"")
+    for path in set(folder.iterdir()) - {folder / DELETED}:
+        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+    return len(files)
+
+
+def _claim(out: Path, participant: str, visit: int) -> tuple[str, LogWriter]:
+    if participant:
+        path = log_path(out, participant, visit)
+        if (out / participant / DELETED).exists():
+            raise InputError(f"{out / participant}: this participant was deleted; use another name")
+        twins = [each.name for each in out.glob("*") if each.name.lower() == participant.lower()]
+        if twins and not (out / participant).exists():
+            raise InputError(
+                f"participant {participant!r}: there is a {twins[0]!r}; type that, or another name"
+            )
+        return participant, LogWriter(path)
+    for number in count(1):
+        path = log_path(out, name := f"p{number:03}")
+        if not ((out / name / DELETED).exists() or has_begun(path)):
+            with suppress(LogBusyError):
+                return name, LogWriter(path)
+    raise AssertionError
+
+
+def _starting_from(path: Path, config: Config) -> Config:
+    latest = next((event for event in reversed(read_log(path)[1]) if isinstance(event, Beliefs)), None)
+    priors = latest.priors if latest else {}
+    skills = {
+        name: replace(skill, prior=min(max(priors.get(name, skill.prior), 1 - _SUREST_PRIOR), _SUREST_PRIOR))
+        for name, skill in config.skills.items()
+    }
+    return replace(config, skills=skills)

@@ -1,0 +1,102 @@
+"""One pre-test or post-test. It is marked from the board and the answers, and never asks a tracer."""
+
+import math
+
+from ros_tdbkt.circuit.board import Board
+from ros_tdbkt.errors import InputError
+from ros_tdbkt.events.types import Asked, BoardSeen, Event, Marked, Test
+from ros_tdbkt.tutor.config import Config
+from ros_tdbkt.tutor.judge import judge
+from ros_tdbkt.tutor.questions import Question
+
+
+class Exam:
+    """`clock` is the session's time less its pauses."""
+
+    def __init__(self, test: Test, config: Config) -> None:
+        self.test, self._config, self._flow = test, config, config.tutor.flow
+        self.asked: Asked | None = None
+        self.waiting = list(config.questions)
+        self.deadline = math.inf
+        self._asked_at = -math.inf
+        self._pressed_at: float | None = None
+        self._choice, self._cut_short = 0, ""
+        self._leftover: frozenset[str] = frozenset()
+
+    @property
+    def question(self) -> Question | None:
+        return self._config.questions[self.asked.id] if self.asked else None
+
+    @property
+    def over(self) -> bool:
+        return not (self.asked or self.waiting)
+
+    def see(self, view: BoardSeen) -> None:
+        """What lay on the board when the question came counts only once it has been built again."""
+        if self._leftover and view.clear:
+            self._leftover &= self._shown(view.board)
+
+    def press(self, clock: float) -> bool:
+        """Whether it counts. One that comes at once was meant for the last question."""
+        counts = self._pressed_at is None and clock >= self._asked_at + self._flow.double_press_sec
+        if counts := bool(counts and self.question and self.question.goal):
+            self._pressed_at = clock
+        return counts
+
+    def choose(self, question: str, choice: int) -> None:
+        if not (self.asked and self.question and question == self.asked.id and not self._choice):
+            raise InputError("that question is over")
+        if not 1 <= choice <= len(self.question.options):
+            raise InputError("there is no such option")
+        self._choice = choice
+
+    def cut_short(self, reason: str, rest_too: bool = False) -> None:
+        self._cut_short = reason
+        if rest_too:
+            self.waiting.clear()
+
+    def tick(self, time: float, clock: float, view: BoardSeen) -> list[Event]:
+        events: list[Event] = []
+        if self.asked and (reason := self._why_over(clock, view)):
+            events.append(self._mark(time, self.asked.id, reason, self._earned(view.board)))
+            self.asked = None
+        while self.waiting and not self.asked:
+            question = self._config.questions[name := self.waiting.pop(0)]
+            self._pressed_at, self._choice, self._cut_short, self._asked_at = None, 0, "", clock
+            if question.limit_sec:
+                self.deadline = clock + question.limit_sec
+            if clock >= self.deadline:
+                events.append(self._mark(time, name, "not reached in time", frozenset()))
+                continue
+            self._leftover = self._shown(view.board)
+            self.asked = Asked(time=time, test=self.test, id=name)
+            events.append(self.asked)
+        return events
+
+    def _why_over(self, clock: float, view: BoardSeen) -> str:
+        if self._choice or self._cut_short:
+            return "answered" if self._choice else self._cut_short
+        since = min(self.deadline, math.inf if self._pressed_at is None else self._pressed_at)
+        if clock >= since + (0 if view.clear else self._flow.clear_view_wait_sec):
+            why = "out of time" if self._pressed_at is None else "finished"
+            return why if view.clear else f"{why}, with no clear view"
+        return ""
+
+    def _earned(self, board: Board) -> frozenset[str]:
+        question = self.question
+        assert question
+        if question.options:
+            return frozenset(question.skills if self._choice == question.answer else ())
+        shown = self._shown(board)
+        built = {skill for skill in shown if shown >= set(self._config.skills[skill].needs)}
+        return frozenset(built - self._leftover - self._shown(Board(question.parts)))
+
+    def _mark(self, time: float, name: str, reason: str, earned: frozenset[str]) -> Marked:
+        shown = {skill: skill in earned for skill in self._config.questions[name].skills}
+        return Marked(time=time, test=self.test, id=name, shown=shown, reason=reason)
+
+    def _shown(self, board: Board) -> frozenset[str]:
+        try:
+            return judge(board, self._config).shown
+        except InputError:
+            return frozenset()  # More parts than any kit holds: the board was misread.

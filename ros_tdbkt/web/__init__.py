@@ -1,0 +1,1 @@
+"""The tablet page, the virtual board and the operator's console."""

@@ -1,0 +1,112 @@
+"""Follows the session's log, and gives each page what it may show. So pages show only what is on the disk."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+from ros_tdbkt.circuit.board import SNAPS
+from ros_tdbkt.errors import InputError
+from ros_tdbkt.events.log import LogReader
+from ros_tdbkt.events.tracing import Beliefs
+from ros_tdbkt.events.types import Event, Header, Help, TaskGiven
+from ros_tdbkt.tutor.account import Account
+from ros_tdbkt.tutor.config import logged_config
+from ros_tdbkt.tutor.visit import Visit
+
+View = dict[str, Any]
+
+
+class Story:
+    def __init__(self, path: Path) -> None:
+        self._reader = LogReader(path)
+        events = list(self._reader)
+        if self._reader.header is None:
+            raise InputError(f"{path}: is empty")
+        self.header: Header = self._reader.header
+        self.visit = Visit(config := logged_config(self.header, path))
+        self._account = Account(config)
+        self.kit = {
+            part: {"name": config.kit[part].name, "count": config.kit[part].count, "snaps": snaps}
+            for part, snaps in SNAPS.items()
+        }
+        self.feed: list[View] = []  # For the console. It only grows.
+        self._time = 0.0
+        self._take(events)
+
+    def catch_up(self) -> None:
+        self._take(list(self._reader))
+
+    def learner_view(self) -> View:
+        """Nothing here depends on the beliefs or names the condition."""
+        visit, exam = self.visit, self.visit.exam
+        view: View = {"mode": "waiting"}
+        if visit.ended or visit.paused:
+            return view | {
+                "mode": "ended"
+                if visit.ended
+                else "paused"
+                if visit.given or (exam and exam.asked)
+                else "waiting"
+            }
+        if exam and exam.asked and (question := exam.question):
+            count = len(visit.config.questions)
+            return view | {
+                "mode": "question",
+                "key": f"{exam.test}/{exam.asked.id}",
+                "id": exam.asked.id,
+                "progress": [count - len(exam.waiting), count],
+                "prompt": question.prompt,
+                "picture": question.parts_in(exam.test),
+                "options": question.options,
+            }
+        if visit.given and not exam:
+            prompt, progress = visit.config.tasks[visit.given.id].prompt, [visit.given.task, visit.task_count]
+            return view | {
+                "mode": "task",
+                "key": f"task/{visit.given.task}",
+                "progress": progress,
+                "prompt": prompt,
+            }
+        return view
+
+    def operator_view(self) -> View:
+        visit, study = self.visit, self.header.study
+        phase = f"{visit.exam.test}-test" if visit.exam else "tutoring"
+        return {
+            "participant": self.header.participant,
+            "study": study,
+            "tracer": visit.config.tutor.tracing.tracer,
+            "help_below": visit.config.tutor.pacing.help_below,
+            "phase": "ended" if visit.ended else phase,
+            "paused": visit.paused,
+            "time": math.floor(self._time),
+            "board": visit.view,
+            "learner": self.learner_view(),
+        }
+
+    def _take(self, events: list[Event]) -> None:
+        for line, event in enumerate(events, self._reader.lines - len(events) + 1):
+            self.visit.replay([event], line)
+            self._time = event.time
+            if point := self._point(event):
+                self.feed.append(point)
+            if (lines := self._account.lines(event)) and not isinstance(event, Beliefs):
+                self.feed.append(
+                    {"time": event.time, "label": lines[0][0], "lines": [text for _, text in lines]}
+                )
+
+    def _point(self, event: Event) -> View | None:
+        """For the chart of the task in hand."""
+        match event:
+            case TaskGiven():
+                return {"skills": self.visit.config.tasks[event.id].skills, "task": event.id}
+            case Beliefs():
+                step = self.visit.history[event.step]
+                return {
+                    "at": step.task_time,
+                    "beliefs": [round(event.beliefs[skill], 3) for skill in step.shown],
+                    "unseen": not self.visit.view.clear,
+                }
+            case Help() if event.kind != "prompt":
+                return {"mark": event.kind, "text": event.text}
+        return None
