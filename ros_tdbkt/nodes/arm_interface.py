@@ -4,6 +4,7 @@ Serves `arm/enable`, `arm/stop`, `arm/restock` and `arm/status`. Subscribes to `
 for the hand-over spot. Publishes `joint_states`, and latches `arm/state` and `arm_out`.
 """
 
+import math
 import time
 
 import numpy as np
@@ -24,7 +25,7 @@ from ros_tdbkt.sim.stand_in.server import address_of
 from ros_tdbkt.tutor.config import config_files, load_bench
 
 TICK_SEC = 0.04
-LINK_WAIT_SEC, START_WAIT_SEC = 2.0, 20.0
+LINK_WAIT_SEC, START_WAIT_SEC, RIVAL_SEC = 2.0, 20.0, 2.0
 
 
 def stand_in_address(node: BenchNode) -> str:
@@ -34,6 +35,7 @@ def stand_in_address(node: BenchNode) -> str:
 class ArmInterface:
     def __init__(self, node: BenchNode) -> None:
         self._node, self._stops, self._unwanted = node, 0, False
+        self._sessions, self._rival_at = list[str](), -math.inf
         self._arm: Arm | None = None
         self._frame_stamp, self._published = Time(), (msg.ArmState(trouble="?"), False)
         self._states = node.create_publisher(msg.ArmState, "arm/state", LATCHED)
@@ -54,7 +56,7 @@ class ArmInterface:
         )
         self._joints = node.create_publisher(JointState, "joint_states", QUEUED)
         # Only the newest, since a backlog would pass for a fresh view.
-        self._boards = node.create_subscription(msg.Board, "board", self._on_board, QoSProfile(depth=1))
+        node.create_subscription(msg.Board, "board", self._on_board, QoSProfile(depth=1))
         node.create_subscription(msg.SessionState, "session", self._on_session, LATCHED)
         node.every(TICK_SEC, self._tick)
         services = {
@@ -90,6 +92,11 @@ class ArmInterface:
             self._arm.close()
 
     def _on_session(self, state: msg.SessionState) -> None:
+        # Another session's camera could call the spot clear. A restarted tutor never reuses an old id.
+        if state.session in self._sessions[:-1]:
+            self._rival_at = time.monotonic()
+        elif state.session not in self._sessions:
+            self._sessions.append(state.session)
         self._unwanted = state.no_arm
 
     def _on_board(self, board: msg.Board) -> None:
@@ -100,8 +107,7 @@ class ArmInterface:
 
     def _tick(self) -> None:
         arm = self.arm
-        # Another session's tutor would send it on errands, and its camera would call the spot clear.
-        if self._node.count_publishers(self._boards.topic_name) > 1:
+        if time.monotonic() - self._rival_at < RIVAL_SEC:
             arm.disable("two sessions share this namespace; end one")
         if self._unwanted:
             arm.disable("this session has no use for the arm")

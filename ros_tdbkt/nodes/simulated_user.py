@@ -93,7 +93,8 @@ class SimulatedUser(BenchNode):
         if self._learner.expects_part(now):
             self._wait_for_part(now_ns - round(FRAME_SEC * convert.NS))
         stamp = convert.stamp_to_ros(now_ns)
-        self._send(lambda: self._ticks.publish(Clock(clock=stamp)), lambda: self._state.stamp == stamp)
+        self._tick = Clock(clock=stamp)
+        self._send(lambda: self._ticks.publish(self._tick), lambda: self._state.stamp == stamp)
         if self._question != (asked := (self._state.test, self._state.question)):
             self._question = asked
             if self._state.question:
@@ -138,14 +139,15 @@ class SimulatedUser(BenchNode):
         )
 
     def _send(self, publish: Callable[[], None], received: Callable[[], bool]) -> None:
-        """Clock and images are best effort, so they are sent until the tutor has dealt with them."""
+        """Clock and images are best effort, and the tutor may restart, so they are sent until it is done."""
+
+        def dealt_with() -> bool:
+            return received() and not self._state.busy and self._task_number == self._state.task
+
         publish()
-        while not self.spin_until(received, RESEND_SEC):
+        while not self.spin_until(dealt_with, RESEND_SEC):
+            self._ticks.publish(self._tick)
             publish()
-        while not self.spin_until(
-            lambda: not self._state.busy and self._task_number == self._state.task, LOST_SEC
-        ):
-            publish()  # For a tutor that was restarted meanwhile.
 
     def _on_state(self, state: msg.SessionState) -> None:
         self._state = state

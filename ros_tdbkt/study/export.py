@@ -140,7 +140,7 @@ _PYBKT = {
     "user_id": "The pseudonym",
     "skill_name": "The skill",
     "problem_id": "The task",
-    "correct": "The first attempt at the skill in the task: 1 if shown at Finish; 0 if not, or if a hint came first",
+    "correct": "For the first attempt in the task: 1 if shown at Finish; 0 if not, or after a hint",
 }
 _DATASHOP = (
     *("Anon Student Id", "Session Id", "Time", "Level (Unit)", "Problem Name", "Problem View", "Step Name"),

@@ -194,10 +194,11 @@ def test_a_killed_robot_node_leaves_the_arm_stopped_and_comes_back_disabled(lab)
     assert_stopped_for_good(lab.stand_in, fault_time, within_sec=0.8)
 
 
-def test_a_second_source_of_boards_disables_the_arm(lab):
+def test_a_second_session_in_the_namespace_disables_the_arm(lab, start, namespace):
     lab.enable()
-    lab.probe.create_publisher(msg.Board, "board", QUEUED)
-    lab.until(lambda: "two sessions" in lab.states[-1].trouble)
+    start("launch", "play", "audio:=false", "out:=other", f"namespace:={namespace}")
+    lab.until(lambda: any("two sessions" in state.trouble for state in lab.states))
+    lab.until(lambda: lab.stand_in.controller.outputs()["runtime_state"] == 1)
 
 
 def test_a_photo_is_no_camera_for_a_real_arm(start, namespace, tmp_path):

@@ -33,6 +33,7 @@ seed: 3
 tests: {tests}
 keep_images: {images}
 tasks: {tasks}
+task_limit_sec: 40
 conditions:
   a: {{tracer: filter, task_policy: random}}
   b: {{tracer: e-bkt, task_policy: random}}

@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
-from boards import LED, board
+from boards import board
 from playwright.sync_api import expect, sync_playwright
 
 from ros_tdbkt.circuit.board import POSITIONS
@@ -18,6 +18,7 @@ from ros_tdbkt.vision.camera import CORNERS, VirtualCamera
 from ros_tdbkt.vision.grid import parse_corners
 
 TABLET, LAPTOP = {"width": 1024, "height": 768}, {"width": 1440, "height": 860}
+LED = "B1 C7 E7; W2 B7 C7; W3 B5 B6 B7; R1 B3 B5; W2 B3 C3; W5 E3 E4 E5 E6 E7; D1 C3 E3"
 HOSTILE = "<img src=x onerror=alert(1)>"
 expect.set_options(timeout=60_000)
 
@@ -97,6 +98,7 @@ def test_a_person_plays_a_task_loses_the_link_and_is_steered_from_the_console(st
     expect(console.locator("#chart polyline")).to_have_count(5)
     expect(page.locator("#finish")).not_to_have_class(re.compile("tapped"))
     expect(page.locator("#help")).not_to_have_class(re.compile("tapped"))
+    expect(page.locator("#captions .praise")).not_to_have_count(0)
     photograph(page, "play")
     page.dblclick("#finish")
     expect(page.locator("#progress")).to_have_text("Task 2 of 2")

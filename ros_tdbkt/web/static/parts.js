@@ -37,7 +37,7 @@ const LOOKS = {
   B3: battery(3),
   S1: ({ closed }) => [plate("green"), leads(), path(closed ? "M-22 0H22" : "M-22 0L19 -15")],
   S2: ({ closed }) => [plate("green"), leads(), disc(0, 0, 16, "metal"), disc(0, 0, closed ? 8 : 11, "knob")],
-  D1: () => [plate("red"), path("M-60 0H60M12 -12V12"), path("M-14 -12L11 0L-14 12Z", "solid"), label(-33, -10, "+", "label sign"), disc(0, 0, 36, "glow red")],
+  D1: () => [plate("red"), path("M-60 0H60M12 -12V12"), path("M-14 -12L11 0L-14 12Z", "solid"), label(-33, -10, "+", "label sign"), disc(0, 0, 42, "glow red"), disc(0, 0, 14, "glow core")],
   R1: () => [plate("yellow"), path("M-60 0H-26l5 -10l10 20l11 -20l10 20l11 -20l5 10H60", "ink dark")],
   RP: () => [plate("clear"), path("M-60 0H60", "ink dark"), disc(0, 0, 15, "knob"), path("M-7 -5H7V0H-7V5H7", "ink thin")],
   L1: () => [plate("clear"), path("M-60 0H60", "ink dark"), disc(0, 0, 16, "glass"), path("M-7 4l4 -9l3 9l4 -9l3 9", "ink dark thin"), disc(0, 0, 44, "glow yellow")],
