@@ -97,7 +97,9 @@ def test_a_log_is_never_overwritten_or_shared(short, events, tmp_path):
 
 def test_an_id_is_used_again_only_if_its_session_never_began(short, events, tmp_path):
     written(tmp_path, short, [events[0], Override(time=0, command="pause")])
-    assert written(tmp_path, short, [Override(time=0, command="note", text="late")]).parent.name == "p001"
+    note = Override(time=0, command="note", text="late")
+    written(tmp_path, short, [note, Override(time=1, command="say", text="Sound check")])
+    assert read_log(written(tmp_path, short, events[:3]))[1] == [note, *events[:3]]
     (tmp_path / "p002").mkdir()
     (tmp_path / "p002" / "events.jsonl").write_text("damaged\n")
     assert opened(tmp_path, short).header.participant == "p003"
@@ -110,6 +112,12 @@ def test_a_session_resumes_as_it_began_and_notes_an_edit(short, events, tmp_path
     assert (record.visit.config, record.visit.step_is_due(8)) == (short, True)
     assert isinstance(noted := read_log(path)[1][-1], Fault)
     assert 'tutor.tracing.tracer: "tdbkt" to "filter"' in noted.text
+
+
+def test_nothing_is_noted_after_the_end(short, events, tmp_path):
+    path = written(tmp_path, short, events[:-1], "kim")
+    assert opened(tmp_path, short.changed("flow", tasks=9), "kim").visit.ended
+    assert read_log(path)[1] == events
 
 
 def test_a_returning_participant_starts_from_their_beliefs(short, events, tmp_path):
@@ -136,7 +144,9 @@ def test_deleting_a_participant_leaves_only_their_id_taken(short, events, tdbkt,
     assert opened(tmp_path, short).header.participant == "p003"
     with pytest.raises(InputError, match="was deleted"):
         opened(tmp_path, short, "p001")
-    tdbkt("study", "delete", ".", "..", "--yes", status=2)
+    for out, name in ((".", ".."), ("..", tmp_path.name)):
+        tdbkt("study", "delete", out, name, "--yes", status=2)
+    assert second.exists()
 
 
 def test_a_full_disk_holds_events_back_but_not_a_warning(short, events, tmp_path):

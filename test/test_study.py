@@ -13,7 +13,7 @@ from test_records import NOW
 
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.events.log import read_log
-from ros_tdbkt.events.types import Marked, Override
+from ros_tdbkt.events.types import BoardSeen, Marked
 from ros_tdbkt.study.design import load_study
 from ros_tdbkt.study.ledger import read_ledger
 from ros_tdbkt.study.participants import receive
@@ -44,9 +44,10 @@ def study_in(directory, config, text=STUDY):
     return load_study(directory, config)
 
 
-def begun(out, study, config, participant="", note="here"):
+def begun(out, study, config, participant=""):
     record = receive(out, participant, 1, config, study, 0, NOW)
-    record.log.write([Override(time=0, command="note", text=note)])
+    bare = BoardSeen(time=0, parts=())
+    record.log.write([*record.visit.see(bare), *record.visit.tick(0)])
     record.log.close()
     return record
 
@@ -88,6 +89,24 @@ def test_a_condition_sets_the_session_and_stays_with_the_participant(config, tmp
             begun(tmp_path / "out", other, config)
     with pytest.raises(InputError, match="cannot share"):
         receive(tmp_path / "out", "", 1, config, study, 0, NOW, simulated=True)
+
+
+def test_a_place_that_was_not_used_goes_to_the_next_arrival(config, tmp_path):
+    study, config = study_in(tmp_path / "lab", config)
+    receive(tmp_path / "out", "tpyo", 1, config, study, 0, NOW).log.close()
+    records = [begun(tmp_path / "out", study, config) for _ in range(4)]
+    assert read_ledger(tmp_path / "out").conditions == {
+        f"p00{n + 1}": study.condition_of(n) for n in range(4)
+    }
+    assert len({record.header.seed for record in records}) == 4
+
+
+def test_a_session_resumes_though_its_condition_was_renamed(config, tmp_path):
+    before = begun(tmp_path / "out", *study_in(tmp_path / "lab", config))
+    study, config = study_in(tmp_path / "lab", config, STUDY.replace("  a:", "  x:").replace("  b:", "  y:"))
+    after = receive(tmp_path / "out", "p001", 1, config, study, 0, NOW)
+    after.log.close()
+    assert (after.header.study, read_ledger(tmp_path / "out").edits) == (before.header.study, [])
 
 
 def test_an_edit_after_the_start_is_recorded_and_a_comment_is_not(config, tdbkt, tmp_path):

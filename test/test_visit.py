@@ -66,6 +66,14 @@ def test_a_pause_stops_the_clock_and_presses_but_not_a_warning(config, visit):
         bench.order("start")
 
 
+def test_no_help_comes_from_a_step_that_is_answered_during_a_pause(config, visit):
+    bench = visit(config)
+    bench.show(NO_LED)
+    bench.logged(bench.session.request(0) + bench.session.observe(1))
+    bench.order("pause")
+    assert kinds(bench.logged(bench.session.believe(bench.estimator.update(bench.session.awaited)))) == []
+
+
 def test_a_skip_is_no_evidence_even_while_a_step_is_unanswered(config, visit):
     bench = visit(config)
     bench.show(NO_LED)
@@ -98,7 +106,9 @@ def test_a_correction_holds_until_the_board_moves_on(config, visit):
     assert [ended.solved for ended in of(TaskEnded, bench.press())] == [True]
     bench.show("")
     assert bench.session.view.parts == ()
-    bench.show(LED_REVERSED)
+    bench.order("correct", msgspec.json.encode(board("S1 G1 G3")).decode())
+    for text in (LED, "", LED_REVERSED):
+        bench.show(text)
     assert bench.session.view.board == board(LED_REVERSED).canonical()
 
 
@@ -146,9 +156,12 @@ def test_a_test_gives_no_credit_for_leftovers_or_for_the_given_circuit(with_test
     bench.order("end_phase")
     bench.logged(bench.session.begin(bench.time, "led", 1))
     bench.show(LED)
-    assert [asked.test for asked in of(Asked, bench.press())] == ["post"]
+    assert of(Asked, bench.press(400)) == []
+    bench.show("")
+    assert [asked.test for asked in of(Asked, bench.wait(5))] == ["post"]
+    bench.show(LED)
+    assert bench.shown_in_test(bench.press(5)) == [set(with_tests.questions["light"].skills)]
     assert bench.shown_in_test(bench.press(1)) == [set()]
-    bench.order("skip")
     given = with_tests.questions["complete_and"].parts
     assert bench.session.exam.question.parts_in("post") == tuple(map(half_turned, given))
     bench.lay(Board(given).parts)
@@ -165,6 +178,9 @@ def test_a_test_keeps_its_time_limits_and_its_silence(with_tests, visit):
     bench.order("pause")
     bench.wait(100)
     bench.order("start")
+    bench.show(MUSIC, stale=True)
+    bench.wait(400)
+    bench.show(MUSIC)
     assert bench.wait(299) == []
     assert [mark.reason for mark in of(Marked, bench.wait(1))] == ["out of time", "not reached in time"]
     with pytest.raises(InputError, match="is over"):

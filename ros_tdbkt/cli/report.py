@@ -56,3 +56,5 @@ def run(
         print(f"Paired t({summary['n'] - 1}) = {summary['paired_t']:.2f}, p {p_value(summary['p'])}")
     if report.left_out:
         print(f"Without a whole pre-test and post-test: {', '.join(report.left_out)}")
+    for doubt in report.doubtful:
+        print(f"Check {doubt}")

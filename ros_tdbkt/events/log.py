@@ -10,7 +10,14 @@ from pathlib import Path
 import msgspec
 
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.events.types import FORMAT, BoardSeen, End, Event, Fault, Finish, Header, Override, Resumed
+from ros_tdbkt.events.types import (
+    FORMAT,
+    Asked,
+    End,
+    Event,
+    Header,
+    TaskGiven,
+)
 from ros_tdbkt.files import sync_folder
 
 LOG_NAME = "events.jsonl"
@@ -63,19 +70,14 @@ def read_log(path: Path) -> tuple[Header, list[Event]]:
 
 
 def has_begun(path: Path) -> bool:
-    """Whether a log holds anything of a participant. One that cannot be read may."""
+    """Whether a participant has been given anything, or turned away. A log that cannot be read counts."""
     try:
-        return path.exists() and not all(map(_is_setting_up, LogReader(path)))
+        return path.exists() and any(
+            isinstance(event, TaskGiven | Asked) or (isinstance(event, End) and event.complete)
+            for event in LogReader(path)
+        )
     except InputError:
         return True
-
-
-def _is_setting_up(event: Event) -> bool:
-    if isinstance(event, Override):
-        return event.command in ("pause", "arm", "calibrate")
-    return isinstance(event, BoardSeen | Fault | Finish | Resumed) or (
-        isinstance(event, End) and not event.complete
-    )
 
 
 class LogWriter:
@@ -94,10 +96,10 @@ class LogWriter:
             raise InputError(f"{error.filename}: cannot write a log there: {error.strerror}") from None
         self._size = path.read_bytes().rfind(b"\n") + 1
 
-    def start_over(self, header: Header) -> None:
+    def start_over(self, header: Header, kept: Sequence[Event]) -> None:
         self._size = 0
         try:
-            self.write([header])
+            self.write([header, *kept])
         except OSError as error:
             raise InputError(f"{self.path}: {error.strerror}") from None
         for folder in self.path.absolute().parents[:3]:

@@ -44,12 +44,12 @@ class ArmInterface:
         address = node.parameter(
             "arm", "", "The controller's IPv4 address, `simulated`, or empty for no arm."
         )
+        self._simulated = address == "simulated"
         if address in ("", "none"):
             self._states.publish(msg.ArmState(trouble="the robot has no arm"))
             return
-        simulated = address == "simulated"
-        self._arm = arm = Arm(
-            stand_in_address(node) if simulated else checked_address(address),
+        self._arm = Arm(
+            stand_in_address(node) if self._simulated else checked_address(address),
             load_bench(config_files(node.bench_directory())),
             np.random.default_rng(node.seed()),
             time.monotonic(),
@@ -68,10 +68,13 @@ class ArmInterface:
         for name, serve in services.items():
             # A stop must not wait for an enabling to end.
             node.create_service(Trigger, f"arm/{name}", serve, callback_group=ReentrantCallbackGroup())
-        if simulated:  # The stand-in's address is always on loopback, and needs no operator.
-            node.spin_until(lambda: arm.status is not None, START_WAIT_SEC)
-            arm.enable()
-            node.spin_until(lambda: arm.mode != "enabling")
+
+    def enable_if_simulated(self) -> None:
+        """The stand-in's address is always on loopback, so it needs no operator."""
+        if self._simulated:
+            self._node.spin_until(lambda: self.arm.status is not None, START_WAIT_SEC)
+            self.arm.enable()
+            self._node.spin_until(lambda: self.arm.mode != "enabling")
 
     @property
     def arm(self) -> Arm:

@@ -33,6 +33,7 @@ class Robot(BenchNode):
         self._speaker = Speaker(voice, installed_players() if audio else None)
 
         self._arm = ArmInterface(self)
+        self._arm.enable_if_simulated()
         self._captions = self.create_publisher(Utterance, "captions", RECENT)
         self._handed_over = self.create_publisher(String, "handed_over", QUEUED)
         self._servers = [

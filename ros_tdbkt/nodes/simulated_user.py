@@ -99,6 +99,8 @@ class SimulatedUser(BenchNode):
             self._question = asked
             if self._state.question:
                 self._learner.face(now, self._questions[self._state.question], self._state.test)
+            elif self._state.test:
+                self._learner.clear(now)
         pressed = not self._state.paused and self._learner.act(now)
         self._show(stamp, self._learner.hand_at)
         if pressed:
@@ -142,7 +144,8 @@ class SimulatedUser(BenchNode):
         """Clock and images are best effort, and the tutor may restart, so they are sent until it is done."""
 
         def dealt_with() -> bool:
-            return received() and not self._state.busy and self._task_number == self._state.task
+            has_task = self._task_number == self._state.task or self._state.phase == self._state.WAITING
+            return received() and has_task and not self._state.busy
 
         publish()
         while not self.spin_until(dealt_with, RESEND_SEC):

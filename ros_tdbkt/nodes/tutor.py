@@ -296,7 +296,7 @@ class Tutor(BenchNode):
         self._commit(self._session.see(convert.board_from_ros(self._board, self._time)))
         if self._needs_start and not self._session.paused:
             self._commit(self._order("pause", "waiting for Start"))
-        if self._past:
+        if self._session.given or (self._session.exam and self._session.exam.asked):
             self._commit(self._session.resume(self._time))
         if self._session.given:
             self._publish_task(self._session.given)

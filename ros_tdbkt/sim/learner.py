@@ -54,7 +54,7 @@ class Learner:
         self._received: set[str] = set()
         self._actions: Iterator[float] | None = None
         self._busy_until = 0.0
-        self._pressed, self.choice = False, 0
+        self._pressed, self._building, self.choice = False, False, 0
 
     @property
     def board(self) -> Board:
@@ -74,13 +74,22 @@ class Learner:
         else:
             self.hand_at, self._actions, self._busy_until = None, self._choose(question), time + READ_SEC
 
+    def clear(self, time: float) -> None:
+        self._actions, self._busy_until, self._building = self._sweep(), time + LISTEN_SEC, False
+        self._heard.clear()
+
+    def _sweep(self) -> Iterator[float]:
+        if self._parts:
+            yield from self._reach(self._parts[0], [])
+        yield math.inf
+
     def _choose(self, question: Question) -> Iterator[float]:
         knows = all(self._tries(skill) for skill in question.skills)
         self.choice = question.answer if knows else 1 + question.answer % len(question.options)
         yield math.inf
 
     def _take_on(self, time: float, task: Task, given: tuple[Part, ...] = (), turned: bool = False) -> None:
-        self._task, self._given = task, bool(given)
+        self._task, self._given, self._building = task, bool(given), True
         self._failing = {skill for skill in self._task.skills if not self._tries(skill)}
         kinds = list(STOPGAP_CHANCES)
         chances = list(STOPGAP_CHANCES.values())
@@ -97,7 +106,7 @@ class Learner:
         self.hand_at, self._actions, self._busy_until = None, self._work(), time + LISTEN_SEC
 
     def hear(self, help: Help) -> None:
-        if self._actions:
+        if self._building:
             self._heard.append(help)
 
     def receive(self, part: str) -> None:

@@ -9,6 +9,7 @@ from ros_tdbkt.events.types import Asked, BoardSeen, Choice, Event, Help, Outcom
 from ros_tdbkt.sim.learner import Learner
 from ros_tdbkt.tracing.estimator import Estimator
 from ros_tdbkt.tutor.config import Config
+from ros_tdbkt.tutor.exam import Exam
 from ros_tdbkt.tutor.selection import select_task
 from ros_tdbkt.tutor.visit import Visit
 
@@ -25,6 +26,8 @@ def simulate(
     """The events as they happen, with a camera that makes no mistakes and a robot that acts at once."""
     session = Visit(config)
     estimate = estimate or Estimator(config.skills, config.tutor.tracing).update
+
+    exam: Exam | None = None
 
     def acted_on(events: list[Event]) -> Iterator[Event]:
         yield from events
@@ -44,6 +47,9 @@ def simulate(
         return session.begin(time, task, rating)
 
     def moved_on(time: float) -> Iterator[Event]:
+        nonlocal exam
+        if exam is not (exam := session.exam) and exam:
+            learner.clear(time)
         for event in session.tick(time):
             yield event
             if isinstance(event, Asked):

@@ -6,11 +6,8 @@ from datetime import datetime
 from multiprocessing import get_context
 from pathlib import Path
 
-import numpy as np
-
 from ros_tdbkt.events.types import Event
-from ros_tdbkt.sim.learner import Learner
-from ros_tdbkt.sim.session import simulate
+from ros_tdbkt.sim.session import seeded_learner, simulate
 from ros_tdbkt.study.design import Study
 from ros_tdbkt.study.participants import receive
 from ros_tdbkt.tutor.config import Config
@@ -26,9 +23,7 @@ def simulate_study(
     with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
         for number in range(participants):
             record = receive(out, "", 1, config, study, seed, now, simulated=True)
-            running.append(
-                (record, pool.submit(_visit, record.visit.config, seed, record.header.participant))
-            )
+            running.append((record, pool.submit(_visit, record.visit.config, record.header.seed)))
             while running and (len(running) > 2 * jobs or number == participants - 1):
                 record, events = running.pop(0)
                 record.log.write(events.result())
@@ -36,5 +31,5 @@ def simulate_study(
                 yield record.header.participant
 
 
-def _visit(config: Config, seed: int, participant: str) -> list[Event]:
-    return list(simulate(config, Learner(config, np.random.default_rng([seed, *participant.encode()])), seed))
+def _visit(config: Config, seed: int) -> list[Event]:
+    return list(simulate(config, seeded_learner(config, seed), seed))

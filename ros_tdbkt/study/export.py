@@ -30,7 +30,8 @@ TIDY = {
             "started": "ISO 8601",
             "edition": "Of the study: 1, and one more for each edit after it began",
             "simulated": "1 for a simulated learner",
-            "complete": "1 if the session ran to its end",
+            "complete": "1 if the session is closed; 0 if it could be resumed",
+            "ending": "Why it ended, such as by the operator; empty after a crash",
             "pre": "Skills shown in the pre-test; empty unless it was taken whole",
             "post": "The same for the post-test",
             "tasks": "Tasks given",
@@ -47,6 +48,7 @@ TIDY = {
                     r.header.simulated,
                     r.complete,
                 ),
+                r.ending,
                 *(
                     r.score("pre"),
                     r.score("post"),

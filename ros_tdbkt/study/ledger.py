@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -42,9 +43,15 @@ def read_ledger(out: Path) -> Ledger | None:
 
 
 def admit(
-    out: Path, participant: str, study: Study, config: Config, now: datetime, simulated: bool
+    out: Path,
+    participant: str,
+    study: Study,
+    config: Config,
+    now: datetime,
+    simulated: bool,
+    never_came: Callable[[str], bool],
 ) -> Membership:
-    """Gives a new participant the next condition, and a known one their own."""
+    """A known participant keeps their condition. A new one takes a place that was not used, or the next."""
     lock = os.open(out, os.O_RDONLY)
     try:
         fcntl.flock(lock, fcntl.LOCK_EX)  # Two benches may share a study.
@@ -60,6 +67,10 @@ def admit(
         if changes := differences(ledger.settings, settings):
             ledger.edits.append(Edit(now.isoformat(timespec="seconds"), participant, changes))
             ledger.settings = settings
+        if absent := not known and next(filter(never_came, ledger.conditions), None):
+            ledger.conditions = {
+                participant if who == absent else who: given for who, given in ledger.conditions.items()
+            }
         condition = ledger.conditions.setdefault(participant, study.condition_of(len(ledger.conditions)))
         if condition not in study.conditions:
             raise InputError(

@@ -4,9 +4,11 @@ import re
 import shutil
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from itertools import count
 from pathlib import Path
 
+import numpy as np
 from msgspec import to_builtins
 from msgspec.structs import replace
 
@@ -19,7 +21,7 @@ from ros_tdbkt.files import write_file
 from ros_tdbkt.study.design import Study
 from ros_tdbkt.study.ledger import admit, differences, read_ledger, settings_of
 from ros_tdbkt.tutor.config import Config
-from ros_tdbkt.tutor.record import Record, open_record
+from ros_tdbkt.tutor.record import Record, new_record, resumed_record
 
 DELETED = "deleted"
 _SUREST_PRIOR = 0.999
@@ -50,12 +52,18 @@ def receive(
         raise InputError(f"{out}: holds the study {ledger.name!r}; give its `config`, or another `out`")
     participant, log = _claim(out, participant, visit)
     try:
-        member = None
-        if study:
-            member = admit(out, participant, study, config, now, simulated)
-            config = study.configured(config, member.condition)
         for earlier in range(1, visit):
             config = _starting_from(log_path(out, participant, earlier), config)
+        if has_begun(log.path):
+            return _resume(log, config, study)
+        member = None
+        if study:
+            member = admit(out, participant, study, config, now, simulated, partial(_never_came, out))
+            # Or every participant would get the same "random" tasks.
+            seed = int(
+                np.random.default_rng([study.seed, seed, visit, *participant.encode()]).integers(2**31)
+            )
+        config = study.configured(config, member.condition) if study and member else config
         header = Header(
             version=__version__,
             participant=participant,
@@ -65,21 +73,38 @@ def receive(
             study=member,
             simulated=simulated,
         )
-        record = open_record(log, header, config)
+        return new_record(log, header, config)
     except InputError:
         log.close()
         raise
+
+
+def _resume(log: LogWriter, config: Config, study: Study | None) -> Record:
+    record = resumed_record(log)
+    if study and (member := record.header.study) and member.condition in study.conditions:
+        config = study.configured(config, member.condition)
     if changes := differences(settings_of(record.visit.config), settings_of(config)):
         text = f"changed since this session began, and not used in it: {'; '.join(changes[:5])}"
-        log.write(noted := [Fault(time=record.past[-1].time, source="configuration", text=text)])
+        log.write(
+            noted := record.visit.note(Fault(time=record.past[-1].time, source="configuration", text=text))
+        )
         record.past += noted
     return record
+
+
+def _never_came(out: Path, participant: str) -> bool:
+    path = log_path(out, participant)
+    with suppress(LogBusyError):
+        if path.exists() and not has_begun(path):
+            LogWriter(path).close()
+            return True
+    return False
 
 
 def delete(out: Path, participant: str) -> int:
     """Returns the number of files. Only a marker stays, so that the id is not given out again."""
     folder = log_path(out, participant).parent
-    if not folder.is_dir() or folder.is_symlink():
+    if folder.is_symlink() or not ((folder / LOG_NAME).exists() or (folder / DELETED).exists()):
         raise InputError(f"{out}: has no participant {participant}")
     for path in folder.rglob(LOG_NAME):
         LogWriter(path).close()  # Refuses while a tutor is writing it.

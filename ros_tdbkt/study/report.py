@@ -53,10 +53,19 @@ class Report:
 
         return draw_figures(self.groups, self.tests, [result for result in self.results if result.visit == 1])
 
+    @property
+    def doubtful(self) -> list[str]:
+        return [
+            f"{result.participant}: {mark.test}-test, {mark.id}: {mark.reason}"
+            for result in self.results
+            for mark in result.doubtful_marks
+        ]
+
     def summary(self) -> dict[str, Any]:
         overall = asdict(paired(self.scores)) if self.scores else {"n": 0} | dict.fromkeys(_HEADLINE)
         return overall | {
             "left_out": self.left_out,
+            "doubtful": self.doubtful,
             "conditions": self.tests,
             "contrasts": contrasts(self.groups),
         }

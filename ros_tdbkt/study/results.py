@@ -24,7 +24,9 @@ from ros_tdbkt.events.types import (
     TaskEnded,
     TaskGiven,
 )
+from ros_tdbkt.tutor.exam import CUT_SHORT, UNSEEN
 from ros_tdbkt.tutor.recordings import find_logs
+from ros_tdbkt.tutor.remarks import HAND_OVER_FAILED
 
 TEACHING = ("question", "hint", "explanation", "hand_over", "name_part")
 
@@ -69,6 +71,7 @@ class Result:
     overrides: list[Incident] = field(default_factory=list)
     requests: int = 0
     complete: bool = False
+    ending: str = ""
 
     @property
     def participant(self) -> str:
@@ -88,11 +91,15 @@ class Result:
 
     @property
     def help_given(self) -> Counter[str]:
-        return Counter(help.kind for task in self.tasks for help in task.helps)
+        return Counter(help.kind for task in self.tasks for help in task.helps if not _repeats(help))
 
     @property
     def hints(self) -> int:
         return sum(self.help_given[kind] for kind in TEACHING)
+
+    @property
+    def doubtful_marks(self) -> list[Marked]:
+        return [mark for mark in self.marks if mark.reason.endswith((CUT_SHORT, UNSEEN))]
 
     def score(self, test: str) -> int | None:
         """The number of skills shown in any question. None unless the whole test was taken."""
@@ -104,6 +111,11 @@ class Result:
     def wall_time(self, time: float) -> datetime:
         """Less any time for which the tutor was down."""
         return datetime.fromisoformat(self.header.started) + timedelta(seconds=time)
+
+
+def _repeats(help: Help) -> bool:
+    """Naming a part that the arm failed to bring is still the one hint."""
+    return help.reason == HAND_OVER_FAILED
 
 
 def read_results(directory: Path) -> list[Result]:
@@ -149,7 +161,7 @@ def summarise(header: Header, visit: int, events: Iterable[Event]) -> Result:
                 task.ended = event
             case Help() if task and not task.ended:
                 task.helps.append(event)
-                if event.kind in TEACHING and event.skill:
+                if event.kind in TEACHING and event.skill and not _repeats(event):
                     task.attempts.append(Attempt(event.time, event.skill, "hint", event.text))
             case Marked():
                 result.marks.append(event)
@@ -164,5 +176,5 @@ def summarise(header: Header, visit: int, events: Iterable[Event]) -> Result:
             case Resumed():
                 result.faults.append(Incident(event.time, "tutor", "resumed from the log"))
             case End():
-                result.complete = event.complete
+                result.complete, result.ending = event.complete, event.reason
     return result

@@ -19,7 +19,7 @@ class Correction:
         self._false &= set(reading.parts)
         self._false_unknown &= set(reading.unknown)
         self._missed = {
-            part: then
+            part: then or set(reading.parts)
             for part, then in self._missed.items()
             if then <= set(reading.parts) and part not in reading.parts
         }

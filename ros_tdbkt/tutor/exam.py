@@ -9,6 +9,8 @@ from ros_tdbkt.tutor.config import Config
 from ros_tdbkt.tutor.judge import judge
 from ros_tdbkt.tutor.questions import Question
 
+CUT_SHORT, UNSEEN = "cut short by the operator", "with no clear view"
+
 
 class Exam:
     """`clock` is the session's time less its pauses."""
@@ -17,7 +19,9 @@ class Exam:
         self.test, self._config, self._flow = test, config, config.tutor.flow
         self.asked: Asked | None = None
         self.waiting = list(config.questions)
-        self.deadline = math.inf
+        self.clearing = True  # Both tests begin from a bare board, so that they are alike.
+        self._deadline = math.inf
+        self._stale_from: float | None = None
         self._asked_at = -math.inf
         self._pressed_at: float | None = None
         self._choice, self._cut_short = 0, ""
@@ -31,8 +35,11 @@ class Exam:
     def over(self) -> bool:
         return not (self.asked or self.waiting)
 
-    def see(self, view: BoardSeen) -> None:
-        """What lay on the board when the question came counts only once it has been built again."""
+    def see(self, view: BoardSeen, clock: float) -> None:
+        if self._stale_from is not None:  # The time limit stands still while the camera does.
+            self._deadline += clock - self._stale_from
+        self._stale_from = clock if view.stale else None
+        # What lay on the board when the question came counts only once it has been built again.
         if self._leftover and view.clear:
             self._leftover &= self._shown(view.board)
 
@@ -50,22 +57,26 @@ class Exam:
             raise InputError("there is no such option")
         self._choice = choice
 
-    def cut_short(self, reason: str, rest_too: bool = False) -> None:
-        self._cut_short = reason
+    def cut_short(self, rest_too: bool) -> None:
+        self._cut_short, self.clearing = CUT_SHORT, False
         if rest_too:
             self.waiting.clear()
 
     def tick(self, time: float, clock: float, view: BoardSeen) -> list[Event]:
+        if self.clearing and (view.parts or not view.clear):
+            return []
         events: list[Event] = []
+        self.clearing = False
         if self.asked and (reason := self._why_over(clock, view)):
             events.append(self._mark(time, self.asked.id, reason, self._earned(view.board)))
             self.asked = None
         while self.waiting and not self.asked:
             question = self._config.questions[name := self.waiting.pop(0)]
             self._pressed_at, self._choice, self._cut_short, self._asked_at = None, 0, "", clock
+            self.see(view, clock)
             if question.limit_sec:
-                self.deadline = clock + question.limit_sec
-            if clock >= self.deadline:
+                self._deadline = clock + question.limit_sec
+            if clock >= self._deadline:
                 events.append(self._mark(time, name, "not reached in time", frozenset()))
                 continue
             self._leftover = self._shown(view.board)
@@ -76,10 +87,12 @@ class Exam:
     def _why_over(self, clock: float, view: BoardSeen) -> str:
         if self._choice or self._cut_short:
             return "answered" if self._choice else self._cut_short
-        since = min(self.deadline, math.inf if self._pressed_at is None else self._pressed_at)
+        if view.stale:
+            return ""
+        since = min(self._deadline, math.inf if self._pressed_at is None else self._pressed_at)
         if clock >= since + (0 if view.clear else self._flow.clear_view_wait_sec):
             why = "out of time" if self._pressed_at is None else "finished"
-            return why if view.clear else f"{why}, with no clear view"
+            return why if view.clear else f"{why}, {UNSEEN}"
         return ""
 
     def _earned(self, board: Board) -> frozenset[str]:

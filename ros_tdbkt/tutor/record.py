@@ -3,10 +3,11 @@
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.events.log import LogWriter, has_begun, read_log
-from ros_tdbkt.events.types import End, Event, Header
+from ros_tdbkt.events.log import LogReader, LogWriter, read_log
+from ros_tdbkt.events.types import End, Event, Header, Override
 from ros_tdbkt.tutor.config import Config, logged_config
 from ros_tdbkt.tutor.visit import Visit
 
@@ -22,11 +23,19 @@ class Record(msgspec.Struct):
     past: list[Event]
 
 
-def open_record(log: LogWriter, header: Header, config: Config) -> Record:
-    """A new visit under this header, or one that was cut short, under the header that it began with."""
-    if not has_begun(log.path):
-        log.start_over(header)
-        return Record(header, Visit(config), log, [])
+def new_record(log: LogWriter, header: Header, config: Config) -> Record:
+    """Of a log that never began, only the operator's notes are kept."""
+    notes: list[Event] = [
+        replace(event, time=0.0)
+        for event in LogReader(log.path)
+        if isinstance(event, Override) and event.command == "note"
+    ]
+    log.start_over(header, notes)
+    return Record(header, Visit(config), log, notes)
+
+
+def resumed_record(log: LogWriter) -> Record:
+    """With the seed and configuration that it began with."""
     header, events = read_log(log.path)
     if is_complete(events):
         raise VisitOverError(

@@ -5,6 +5,8 @@ from ros_tdbkt.tutor.coach import Remark
 from ros_tdbkt.tutor.config import Config
 from ros_tdbkt.tutor.judge import Verdict
 
+HAND_OVER_FAILED = "the hand-over failed"
+
 
 class Remarks:
     def __init__(self, config: Config) -> None:
@@ -59,9 +61,7 @@ class Remarks:
         if help is None or (outcome.action, outcome.outcome) != ("hand_over", "failed"):
             return []
         text = self._config.phrase("name_part", help.part)
-        return self.say(
-            outcome.time, Remark("name_part", text, "the hand-over failed", help.skill, help.part)
-        )
+        return self.say(outcome.time, Remark("name_part", text, HAND_OVER_FAILED, help.skill, help.part))
 
     def call_off(self, time: float, reason: str) -> list[Event]:
         """All but warnings."""

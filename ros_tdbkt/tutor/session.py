@@ -43,8 +43,8 @@ class Session:
         self._tutoring_left_sec = self._flow.tutoring_limit_sec or math.inf
 
     @property
-    def in_task(self) -> bool:
-        return self._attempt is not None and not self.ended
+    def paused(self) -> bool:
+        return False
 
     @property
     def _limit_sec(self) -> float:
@@ -149,6 +149,8 @@ class Session:
         if attempt.judging:
             attempt.judging = False
             return [beliefs, *self._conclude(attempt, observations.task_time, beliefs)]
+        if self.paused:
+            return [beliefs]
         if attempt.observed is None:
             return [beliefs, *self._ask_for_view(beliefs.time)]
         self._unseen = None

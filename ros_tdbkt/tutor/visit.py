@@ -166,7 +166,7 @@ class Visit(Session):
                 self._paused_at = None
                 return self._repeat_prompt(time, "the pause is over")
             case "skip" | "end_phase" if self.exam and not self.paused:
-                self.exam.cut_short("cut short by the operator", rest_too=order.command == "end_phase")
+                self.exam.cut_short(rest_too=order.command == "end_phase")
                 return self.tick(time)
             case "skip" | "end_phase" if self._attempt and not self.paused:
                 return self._end_task(
@@ -213,7 +213,7 @@ class Visit(Session):
         view = replace(self.reading, time=time)
         reactions = super().see(self._correction.applied_to(view) if self._correction else view)[1:]
         if self.exam:
-            self.exam.see(self.view)
+            self.exam.see(self.view, self.clock(time))
         return reactions
 
     def _warn(self, time: float) -> list[Event]:

@@ -12,6 +12,7 @@ from ros_tdbkt.circuit.board import Part, checked
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.tutor.config import Config
 from ros_tdbkt.web.bench import Answer, Bench
+from ros_tdbkt.web.story import Story
 
 _ANSWER_SEC, _ARM_ANSWER_SEC = 5.0, 20.0
 
@@ -58,7 +59,7 @@ DECODERS: dict[str, json.Decoder[Any]] = {
 }
 
 
-async def carry_out(order: Order, bench: Bench, config: Config | None) -> dict[str, Any]:
+async def carry_out(order: Order, bench: Bench, story: Story | None) -> dict[str, Any]:
     done, remark = True, ""
     match order:
         case Finish():
@@ -66,20 +67,32 @@ async def carry_out(order: Order, bench: Bench, config: Config | None) -> dict[s
         case Request():
             done, remark = await _answer(bench.command("request"))
         case Choose():
-            done, remark = await _answer(bench.command("choose", f"{order.question}:{order.option}"))
+            if not (
+                story and story.visit.exam and story.visit.exam.asked and order.question == story.question_key
+            ):
+                raise InputError("that question is over")
+            done, remark = await _answer(
+                bench.command("choose", f"{story.visit.exam.asked.id}:{order.option}")
+            )
         case Build():
-            return _build(order, bench, config)
+            return _build(order, bench, story.visit.config if story else None)
         case Command():
             done, remark = await _answer(bench.command(order.command, order.text))
         case Arm():  # First the deed, since a stop must not wait for the tutor.
             done, remark = await _answer(bench.operate_arm(order.service), _ARM_ANSWER_SEC)
-            await _answer(bench.command("arm", f"{order.service}: {remark}"))
+            remark += await _log(bench, "arm", f"{order.service}: {remark}")
         case Calibrate():
             await _answer(bench.operate_arm("stop"))
             done, remark = await _answer(bench.calibrate(order.corners))
             if done:
-                await _answer(bench.command("calibrate", remark))
+                remark += await _log(bench, "calibrate", remark)
     return {"done": done, "remark": remark}
+
+
+async def _log(bench: Bench, command: str, text: str) -> str:
+    """Returns what to tell the operator."""
+    logged, why_not = await _answer(bench.command(command, text))
+    return "" if logged else f" (Not in the log: {why_not}.)"
 
 
 async def _answer(coming: Future[Answer], patience_sec: float = _ANSWER_SEC) -> Answer:

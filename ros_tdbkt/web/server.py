@@ -118,7 +118,7 @@ class Server:
     async def _obey(self, page: web.WebSocketResponse, role: str, text: str) -> None:
         try:
             order = DECODERS[role].decode(text)
-            answer = await carry_out(order, self._bench, self._story.visit.config if self._story else None)
+            answer = await carry_out(order, self._bench, self._story)
             answer["to"] = order.__struct_config__.tag
         except (msgspec.DecodeError, RecursionError, InputError) as error:
             answer = {"done": False, "remark": f"refused: {error}"}

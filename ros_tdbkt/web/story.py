@@ -36,6 +36,12 @@ class Story:
     def catch_up(self) -> None:
         self._take(list(self._reader))
 
+    @property
+    def question_key(self) -> str:
+        """Not the question's name, which may give its answer away."""
+        exam = self.visit.exam
+        return f"{exam.test}/{len(exam.waiting)}" if exam else ""
+
     def learner_view(self) -> View:
         """Nothing here depends on the beliefs or names the condition."""
         visit, exam = self.visit, self.visit.exam
@@ -52,13 +58,14 @@ class Story:
             count = len(visit.config.questions)
             return view | {
                 "mode": "question",
-                "key": f"{exam.test}/{exam.asked.id}",
-                "id": exam.asked.id,
+                "key": self.question_key,
                 "progress": [count - len(exam.waiting), count],
                 "prompt": question.prompt,
                 "picture": question.parts_in(exam.test),
                 "options": question.options,
             }
+        if exam and exam.clearing and visit.view.parts:
+            return {"mode": "clearing"}
         if visit.given and not exam:
             prompt, progress = visit.config.tasks[visit.given.id].prompt, [visit.given.task, visit.task_count]
             return view | {
@@ -78,9 +85,13 @@ class Story:
             "tracer": visit.config.tutor.tracing.tracer,
             "help_below": visit.config.tutor.pacing.help_below,
             "phase": "ended" if visit.ended else phase,
+            "clearing": bool(visit.exam and visit.exam.clearing),
             "paused": visit.paused,
             "time": math.floor(self._time),
             "board": visit.view,
+            "given": visit.exam.question.parts_in(visit.exam.test)
+            if visit.exam and visit.exam.question
+            else (),
             "learner": self.learner_view(),
         }
 

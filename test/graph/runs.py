@@ -13,7 +13,7 @@ import psutil
 
 from ros_tdbkt.events.log import read_log
 
-TIMEOUT_SEC = 240
+TIMEOUT_SEC = 120
 
 
 def of(kind, events):
@@ -80,7 +80,7 @@ class Run:
     def finish(self, status=0, timeout_sec=TIMEOUT_SEC):
         assert self.process.wait(timeout_sec) == status, self.output.read_text()
         assert self.processes() == []
-        assert "Traceback" not in self.output.read_text()
+        assert "Traceback" not in self.output.read_text(), self.output.read_text()
         return self.output.read_text()
 
 

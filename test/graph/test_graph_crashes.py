@@ -38,9 +38,15 @@ conditions:
   a: {{tracer: filter, task_policy: random}}
   b: {{tracer: e-bkt, task_policy: random}}
 """
+QUESTIONS = """
+questions:
+  spin: {prompt: Spin it., goal: {output: M1}, skills: [motor], limit_sec: 30}
+  pick: {prompt: "Which?", options: [this, that], answer: 2, skills: [led], limit_sec: 60}
+"""
 
 
 def launch_study(start, namespace, directory, *arguments, tests=False, images=False, tasks=30):
+    (directory / "tests.yaml").write_text(QUESTIONS)
     (directory / "study.yaml").write_text(STUDY.format(tests=tests, images=images, tasks=tasks))
     return start(
         "launch", "sim", "config:=.", "audio:=false", "web_port:=0", f"namespace:={namespace}", *arguments
@@ -68,24 +74,26 @@ def test_fifty_kills_lose_nothing_that_was_acknowledged(start, probe, namespace,
             lambda answer: answer.result().accepted and acknowledged.append(text)
         )
 
+    def carries_on():
+        since = max((event.time for event in run.events()), default=0)
+        run.until(lambda: any(event.time > since + 2 for event in run.events()[-1:]), probe.spin)
+
     probe.create_timer(0.1, take_a_note)
-    run = launch_study(start, namespace, tmp_path, "speed:=15")
+    run = launch_study(start, namespace, tmp_path, "speed:=15", tests=True)
     for victims in [*([name] for name in NODES), NODES, "the whole launch"] * 5:
-        latest = max((step.step for step in steps), default=0)
-        run.until(lambda: steps and steps[-1].step > latest + 1, probe.spin)  # noqa: B023
+        carries_on()
         moment = time.monotonic() + rng.uniform(0, 0.4)
         run.until(lambda: time.monotonic() > moment, probe.spin)  # noqa: B023
         if victims == "the whole launch":
             run.kill()
             with (tmp_path / "sessions" / "p001" / "events.jsonl").open("a") as log:
                 log.write('{"type":"beli')
-            run = launch_study(start, namespace, tmp_path, "speed:=15", "participant:=p001")
+            run = launch_study(start, namespace, tmp_path, "speed:=15", "participant:=p001", tests=True)
         else:
             run.until(lambda: all(map(run.has_node, victims)), probe.spin)  # noqa: B023
             for process in [run.node(name) for name in victims]:
                 process.kill()
-    latest = max(step.step for step in steps)
-    run.until(lambda: steps[-1].step > latest + 1, probe.spin)
+    carries_on()
     os.killpg(run.process.pid, signal.SIGINT)
     run.finish()
 
@@ -101,6 +109,7 @@ def test_fifty_kills_lose_nothing_that_was_acknowledged(start, probe, namespace,
     assert {(task.number, task.id) for task in tasks} == {
         (given.task, given.id) for given in of(TaskGiven, events)
     }
+    assert of(Resumed, events)[0].time < of(Marked, events)[-1].time < of(Resumed, events)[-1].time
     assert len(of(Resumed, events)) == 15
     assert {fault.source for fault in of(Fault, events) if fault.text == "was restarted"} >= {
         "skill_estimator",
@@ -111,7 +120,7 @@ def test_fifty_kills_lose_nothing_that_was_acknowledged(start, probe, namespace,
         {"a": "filter", "b": "e-bkt"}[header.study.condition],
         0,
     )
-    assert len(again.steps) == len(of(Beliefs, events)) > 150
+    assert len(again.steps) == len(of(Beliefs, events)) > 100
 
 
 def test_a_full_disk_pauses_the_session_until_the_operator_starts_it(start, probe, namespace, tmp_path):
@@ -137,12 +146,6 @@ def test_a_full_disk_pauses_the_session_until_the_operator_starts_it(start, prob
 
 
 def test_a_study_session_runs_its_tests_and_keeps_images_when_asked(start, namespace, tmp_path):
-    (tmp_path / "tests.yaml").write_text(
-        """questions:
-          spin: {prompt: Spin it., goal: {output: M1}, skills: [motor], limit_sec: 30}
-          pick: {prompt: Which?, options: [this, that], answer: 2, skills: [led], limit_sec: 60}
-        """
-    )
     run = launch_study(start, namespace, tmp_path, "speed:=1000", tests=True, images=True, tasks=1)
     run.finish()
     assert [(mark.test, mark.id) for mark in run.events(Marked)] == [

@@ -176,6 +176,8 @@ def test_a_study_is_calibrated_started_and_answered_by_touch_and_keyboard(
     )
 
     console.click("#start")
+    expect(page.locator("h1")).to_contain_text("take every part off")
+    console.click("text=Skip")
     for number in range(1, 5):
         expect(page.locator("#progress")).to_have_text(f"Question {number} of 6")
         expect(page.locator("#help")).to_be_hidden()
@@ -208,4 +210,4 @@ def test_a_study_is_calibrated_started_and_answered_by_touch_and_keyboard(
     console.click("text=End session")
     run.finish()
     assert (run.events(End)[0].complete, bool(run.events(Help))) == (True, True)
-    assert not re.search('placebo|Secret|belief|reason|tdbkt|answer":\\s*\\d', "".join(page.heard))
+    assert not re.search('placebo|Secret|picture_or|belief|reason|tdbkt|answer":\\s*\\d', "".join(page.heard))

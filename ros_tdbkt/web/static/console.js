@@ -79,11 +79,11 @@ function show(latest) {
   byId("who").textContent = [participant, study?.name, study?.condition, edited].filter(Boolean).join(" · ");
   byId("where").textContent = [paused && "⏸ paused", phase, learner.progress?.join(" of "), clock(view.time), view.tracer].filter(Boolean).join(" · ");
   [byId("start").disabled, byId("pause").disabled] = [!paused, paused || phase === "ended"];
-  byId("prompt").textContent = learner.prompt ?? "";
+  byId("prompt").textContent = view.clearing ? "The test begins once the board is seen to be bare, or on Skip." : learner.prompt ?? "";
   byId("chart").hidden = byId("task").hidden = phase.endsWith("test");
   byId("seen").textContent = board.stale ? "⚠ no camera" : board.hand ? "hand" : board.unknown.length ? `unknown at ${board.unknown}` : "";
   showReading(board.parts, board.hidden);
-  showGiven(learner.picture ?? []);
+  showGiven(view.given);
 }
 
 for (const button of document.querySelectorAll("button[data-command], button[data-arm]")) {

@@ -8,6 +8,7 @@ const DOUBLE_TAP_MS = 1500;
 const NOTICES = {
   waiting: "Welcome! We will start in a moment.",
   paused: "We are taking a short break.",
+  clearing: "Please take every part off the board.",
   ended: "All done. Thank you!",
 };
 
@@ -31,7 +32,7 @@ function tap(button, order) {
 byId("finish").onclick = () => tap(byId("finish"), { do: "finish" });
 byId("help").onclick = () => tap(byId("help"), { do: "request" });
 
-const showTask = onChange(({ mode, id, prompt, progress, picture = [], options = [] }) => {
+const showTask = onChange(({ mode, key: question, prompt, progress, picture = [], options = [] }) => {
   const [number, count] = progress ?? [0, 0];
   document.body.dataset.mode = mode;
   byId("prompt").textContent = prompt ?? NOTICES[mode];
@@ -40,7 +41,7 @@ const showTask = onChange(({ mode, id, prompt, progress, picture = [], options =
     html("li", { class: n + 1 < number ? "done" : n + 1 === number ? "now" : "" })));
   byId("picture").replaceChildren(...(picture.length && (options.length || !workshop) ? [drawBoard(picture)] : []));
   byId("options").replaceChildren(...options.map((text, n) =>
-    html("button", { onclick: ({ currentTarget }) => tap(currentTarget, { do: "choose", question: id, option: n + 1 }) }, text)));
+    html("button", { onclick: ({ currentTarget }) => tap(currentTarget, { do: "choose", question, option: n + 1 }) }, text)));
   byId("finish").hidden = !prompt || options.length > 0;
   byId("help").hidden = mode !== "task";
 });
