@@ -184,8 +184,9 @@ def test_a_study_is_calibrated_started_and_answered_by_touch_and_keyboard(
         console.click("text=Skip")
     expect(page.locator("#options button")).to_have_count(5)
     photograph(page, "question")
+    third = page.locator("#options button").nth(2).bounding_box()
     for _ in range(2):
-        page.touchscreen.tap(500, page.locator("#options button").nth(2).bounding_box()["y"] + 10)
+        page.touchscreen.tap(500, third["y"] + 10)
     expect(page.locator("#progress")).to_have_text("Question 6 of 6")
     while not page.locator("#help").is_visible():  # Until the guard against double taps has passed.
         page.locator("#options button, #help:visible").first.focus()
