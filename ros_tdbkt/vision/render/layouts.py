@@ -58,8 +58,14 @@ def random_parts(rng: np.random.Generator, foreign: bool = False) -> list[Part]:
         if fitting:
             layout.add(max(fitting, key=lambda part: attraction * layout.joins(part) + rng.gumbel()))
     if rng.random() < 0.3:  # Wires are hardest to see from under the parts that they join.
-        return sorted(layout.parts, key=lambda part: part.part not in WIRES)
+        return _wires_underneath(layout.parts)
     return layout.parts
+
+
+def _wires_underneath(parts: list[Part]) -> list[Part]:
+    """A wire that runs along a part stays on top, or it would teach the network to imagine wires."""
+    spanned = {span for part in parts if part.part not in WIRES for span in _shape(part)[2]}
+    return sorted(parts, key=lambda part: 2 * bool(_shape(part)[2] & spanned) if part.part in WIRES else 1)
 
 
 def _loop(rng: np.random.Generator) -> list[Part]:

@@ -83,8 +83,8 @@ def _wire(length: int, pen: Pen, finish: Finish) -> None:
 def _contacts(pen: Pen, finish: Finish, name: str) -> tuple[Array, Array]:
     green, ink, outline = finish.dye(*GREEN), finish.dye(*WHITE), capsule(finish)
     plate(pen, finish, outline, green)
-    pen.lines([[(-1, 0), (-0.38, 0)], [(0.38, 0), (1, 0)]], 0.075, ink)
-    pen.lines([closed(circle(0.065, x)) for x in (-0.31, 0.31)], 0.035, ink)
+    pen.lines([[(-1, 0), (-0.38, 0)], [(0.38, 0), (1, 0)]], finish.about(0.075, 0.03), ink)
+    pen.lines([closed(circle(finish.about(0.065, 0.02), x)) for x in (-0.31, 0.31)], 0.035, ink)
     badge(pen, name, (0.63, -0.13), ink, green)
     return ink, outline
 
@@ -110,17 +110,18 @@ def _slide_switch(pen: Pen, finish: Finish) -> None:
 
 def _press_switch(pen: Pen, finish: Finish) -> None:
     ink, outline = _contacts(pen, finish, "S2")
-    pen.lines([[(-0.36, -0.2), (0.36, -0.2)], [(0, -0.2), (0, -0.29)]], 0.08, ink)
+    pen.lines([[(-0.36, -0.2), (0.36, -0.2)], [(0, -0.2), (0, -0.29)]], finish.about(0.08, 0.03), ink)
     pen.text("PRESS", (-0.6, 0.22), 0.11, ink)
     pen.text("SWITCH", (0.62, 0.22), 0.11, ink)
     finish.shine(pen, outline)
-    black, button = finish.dye(*BLACK), pen.moved(0, finish.about(0.13, 0.04))
-    button.wall(box(-0.21, -0.21, 0.21, 0.21), 0.1, black)
+    black, button = finish.dye(*BLACK), pen.moved(0, finish.about(0.13, 0.08))
+    half = finish.about(0.21, 0.03)
+    button.wall(box(-half, -half, half, half), 0.1, black)
     top = button.raised(0.1)
-    top.fill(box(-0.19, -0.19, 0.19, 0.19), finish.dye((190, 210, 220), *METAL, (70, 90, 105)))
+    top.fill(box(-0.19, -0.19, 0.19, 0.19), finish.dye((190, 210, 220), *METAL, *WHITE, (70, 90, 105)))
     for corner in box(-0.14, -0.14, 0.14, 0.14):
-        top.disc(corner, 0.03, black)
-    cylinder(top, finish.about(0.135, 0.015), 0.12, black * 1.2)
+        top.disc(corner, finish.about(0.03, 0.02), black + finish.about(0, 60))
+    cylinder(top, finish.about(0.135, 0.03), 0.12, black * 1.2)
 
 
 def _diode_print(pen: Pen, finish: Finish, name: str, ink: Array, ground: Array) -> None:

@@ -20,7 +20,7 @@ _BATCH_SIZE = 8
 _POOL_SIZE = 8000
 _FIRST_RENDERS, _RENDERS_A_STEP, _RENDERS_AHEAD = 300, 2, 200
 _CALIBRATION_RENDERS = 64
-_CONTINUING_PACE = 0.4
+_CONTINUING_PACE, _PACE_A_STEP = 0.4, 3e-5  # A short run has no time to recover from large steps.
 # Bodies are rarer than wires, and a wrong one matters more.
 _HEAD_WEIGHTS = (2, 2, 1.5, 1.5, 1, 0.5, 1.2, 1)
 
@@ -49,7 +49,15 @@ def train_detector(
         pool.record(slots, losses.detach().numpy())
         return losses.mean()
 
-    optimise(network, loss, steps, VIEW_SIZE, out, report, _CONTINUING_PACE if start else 1)
+    optimise(
+        network,
+        loss,
+        steps,
+        VIEW_SIZE,
+        out,
+        report,
+        min(_CONTINUING_PACE, steps * _PACE_A_STEP) if start else 1,
+    )
     quantise(out, (Renders(seed)[number].view for number in range(min(_CALIBRATION_RENDERS, steps))))
 
 
