@@ -4,11 +4,8 @@ Subscribes to `board`, `beliefs`, `tablet/finish` and `/diagnostics`. Publishes 
 `session`. Serves `history` and `command`. Calls `select_task`, `speak` and `hand_over`.
 """
 
-import sys
 import time
 import uuid
-from datetime import datetime
-from pathlib import Path
 from typing import Any, get_args
 
 import msgspec
@@ -37,14 +34,11 @@ from ros_tdbkt.events.types import (
 from ros_tdbkt.launching.memory import end_launch, recall, remember
 from ros_tdbkt.nodes import convert
 from ros_tdbkt.nodes.base import LATCHED, QUEUED, BenchNode, show
+from ros_tdbkt.nodes.reception import open_record
 from ros_tdbkt.nodes.robot_client import RobotClient
 from ros_tdbkt.nodes.witness import Album, FaultWatch
 from ros_tdbkt.srv import Command, History, SelectTask
-from ros_tdbkt.study.design import Study, load_study
-from ros_tdbkt.study.participants import receive
 from ros_tdbkt.tutor.account import Account
-from ros_tdbkt.tutor.config import load_config
-from ros_tdbkt.tutor.record import Record, VisitOverError
 from ros_tdbkt.tutor.scribe import Scribe
 
 TICK_SEC = 0.1
@@ -54,7 +48,7 @@ PATIENCE_SEC = 10.0
 
 class Tutor(BenchNode):
     def set_up(self) -> None:
-        record, study = self._open_record()
+        record, study = open_record(self)
         self._session, self._log, self._past, self._seed = (
             record.visit,
             record.log,
@@ -127,47 +121,6 @@ class Tutor(BenchNode):
     @property
     def _running(self) -> bool:
         return self._origin_ns is not None
-
-    def _open_record(self) -> tuple[Record, Study | None]:
-        directory = self.config_directory()
-        config = load_config(directory)
-        if tasks := self.parameter("tasks", 0, "Tasks in the session; if 0, the number in tutor.yaml."):
-            config = config.changed("flow", tasks=tasks)
-        if tracer := self.parameter("tracer", "", "The tracer; if empty, tutor.yaml's."):
-            config = config.changed("tracing", tracer=tracer)
-        study, config = load_study(directory, config)
-        if self.parameter("arm", "", "As for the robot; with no arm, parts are described instead.") in (
-            "",
-            "none",
-        ):
-            if study and study.needs_arm:
-                raise InputError("a condition of this study has the arm; give robot_ip")
-            config = config.changed("flow", hand_over=False)
-        out = Path(
-            self.parameter("out", "sessions", "Where each participant's directory is made.")
-        ).expanduser()
-        participant = self.parameter(
-            "participant", "", "A pseudonym; if empty, the first unused of p001, p002..."
-        )
-        visit = self.parameter("visit", 1, "From 2 on, the participant starts from their last beliefs.")
-        try:
-            record = receive(
-                out,
-                recall("participant") or participant,
-                visit,
-                config,
-                study,
-                self.seed(),
-                datetime.now().astimezone(),
-                self.get_parameter("use_sim_time").value,
-            )
-        except VisitOverError:
-            if recall("participant"):  # Killed in the session's last moment.
-                end_launch(0)
-                sys.exit()
-            raise
-        remember("participant", record.header.participant)
-        return record, study
 
     def _now(self) -> float:
         """Session time. It never runs backwards, whatever the clock does."""

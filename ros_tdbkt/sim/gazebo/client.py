@@ -23,7 +23,7 @@ from ros_tdbkt.devices.frames import Frame
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.files import CACHE
 from ros_tdbkt.sim.gazebo import world
-from ros_tdbkt.sim.gazebo.install import activated, gazebo_environment, has_display
+from ros_tdbkt.sim.gazebo.install import WINDOW_PROGRAM, activated, gazebo_environment, has_display
 from ros_tdbkt.sim.gazebo.sprites import middle_of, upright
 from ros_tdbkt.vision.camera import SHOULDER
 from ros_tdbkt.vision.encoding import footprint
@@ -75,7 +75,7 @@ class Gazebo:
         cameras = world.COLOUR_TOPIC, world.DEPTH_TOPIC, world.OVERVIEW_TOPIC
         self._images = start("python", "-I", bridge, "receive", *cameras, output=subprocess.PIPE).stdout
         if window:
-            start("gz", "sim", "-g")
+            start(WINDOW_PROGRAM)
         try:
             self._render(Board(()), None)  # The first picture is black.
         except BaseException:

@@ -11,6 +11,7 @@ from ros_tdbkt.errors import InputError
 from ros_tdbkt.files import CACHE
 
 PREFIX = CACHE / "gazebo-10"
+WINDOW_PROGRAM = PREFIX / "libexec/gz/sim10/gz-sim-gui-client"  # `gz sim -g` would fork it, out of reach.
 _PACKAGES = ("python=3.11", "gz-sim=10", "gz-transport-python", "gz-msgs-python")
 _COMPLETE = PREFIX / "complete"
 _INSTALLERS = ("micromamba", "mamba", "conda")
@@ -61,4 +62,5 @@ def has_display() -> bool:
 
 
 def activated(*command: object) -> list[str]:
-    return ["bash", "-c", _ACTIVATED, "bash", *map(str, command)]
+    """It ends with its parent, however that dies."""
+    return ["setpriv", "--pdeathsig", "KILL", "bash", "-c", _ACTIVATED, "bash", *map(str, command)]

@@ -40,11 +40,15 @@ _HAND = (
 )
 _SLEEVE = (-0.225, -0.024, 0.022), (-0.48, -0.024, 0.07), 0.036, (0.2, 0.3, 0.5)
 _OVERVIEW_POSE = "-0.3 -1.5 0.8 0 0.45 1.26"
+_WINDOW = f"""<gui><plugin filename="MinimalScene" name="3D View"><engine>ogre2</engine><scene>scene</scene>
+    <gz-gui><title>3D View</title><property type="bool" key="showTitleBar">false</property>
+    <property type="string" key="state">docked</property></gz-gui>
+    <camera_pose>{_OVERVIEW_POSE}</camera_pose></plugin></gui>"""
 _SCENE = """<physics type="dart"><max_step_size>0.02</max_step_size></physics><gravity>0 0 0</gravity>
     <scene><ambient>0.75 0.75 0.75</ambient><background>0.93 0.94 0.95</background><grid>false</grid></scene>
     <light type="directional" name="ceiling"><direction>0.2 -0.3 -1</direction>
     <diffuse>0.55 0.55 0.55</diffuse><specular>0.05 0.05 0.05</specular><cast_shadows>true</cast_shadows>
-    </light>"""
+    <visualize>false</visualize></light>"""
 
 
 def write_world(
@@ -56,6 +60,7 @@ def write_world(
         write_image(folder / f"{name}.png", image)
     contents = [
         _SCENE,
+        _WINDOW,
         *map(system, ("physics", "user-commands", "scene-broadcaster", "sensors")),
         _furniture(folder, cell),
         _arm(cell),
