@@ -124,14 +124,19 @@ def test_a_hand_from_any_side_of_the_learner_is_seen_beside_the_arm(pose):
     corners, spot, arm = parse_corners(BENCH.view.corners), parse_spot(BENCH.view.spot), CELL.outline(pose)
     bare = VirtualCamera(np.random.default_rng(0), corners, BENCH.view.pixels).capture(Board(()))
 
-    def is_clear(degrees=None):
+    def is_clear(degrees=None, with_depth=True):
         canvas, rng = Canvas(bare.copy(), pitch_px(corners), corners[0]), np.random.default_rng(0)
+        depth_mm = np.full(bare.shape[:2], 1100, np.uint16)
         if degrees is not None:
             hand = Hand(skin_tone(-degrees / 180), np.array([60, 60, 140]))
-            lay_over(canvas, *hand_layer(canvas, hand, (17, 2), np.radians(degrees), rng), 1)
+            colours, mask = hand_layer(canvas, hand, (17, 2), np.radians(degrees), rng)
+            lay_over(canvas, colours, mask, 1)
+            depth_mm[mask > 127] -= 45
         for x, y, radius in arm.astype(int).tolist():
             cv2.circle(canvas.image, (x, y), round(0.7 * radius), (200, 170, 130), -1)
-        return Watcher(corners, spot=spot).watch(canvas.image, 0, arm=arm).spot_clear
+            cv2.circle(depth_mm, (x, y), round(0.7 * radius), 700, -1)
+        depth_mm = depth_mm[::4, ::4] if with_depth else None
+        return Watcher(corners, spot=spot).watch(canvas.image, 0, depth_mm, arm=arm).spot_clear
 
-    assert is_clear()
-    assert [degrees for degrees in range(-165, 1, 15) if is_clear(degrees)] == []
+    assert (is_clear(), is_clear(with_depth=False)) == (True, False)
+    assert [degrees for degrees in range(-180, 1, 10) if is_clear(degrees)] == []

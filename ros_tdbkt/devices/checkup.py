@@ -18,7 +18,7 @@ from ros_tdbkt.devices.arm.link import Link, LinkError
 from ros_tdbkt.devices.arm.messages import CheckController, CheckGripper, Command, Status
 from ros_tdbkt.devices.arm.motion import UnsafeMoveError, check_routes, plan
 from ros_tdbkt.devices.bench import Bench
-from ros_tdbkt.devices.cameras import snapshot
+from ros_tdbkt.devices.cameras import live_camera, snapshot
 from ros_tdbkt.devices.frames import Frame
 from ros_tdbkt.devices.speech import Line, Speaker, installed_players
 from ros_tdbkt.devices.voice import Voice
@@ -48,7 +48,7 @@ def check_bench(
     """`parts` are those that the tutor may ask the arm for."""
     frames: list[Frame] = []
     checks: dict[str, Callable[[], str]] = {
-        "camera": partial(_camera, bench, frames),
+        "camera": partial(_camera, bench, frames, address),
         "calibration": partial(_calibration, directory, bench, frames),
         "sound": partial(_sound, voice),
         "arm": partial(_arm, bench, address),
@@ -65,12 +65,14 @@ def check_bench(
             yield Finding(name, "failed", str(error))
 
 
-def _camera(bench: Bench, frames: list[Frame]) -> str:
+def _camera(bench: Bench, frames: list[Frame], address: str) -> str:
     if not bench.camera.source:
         raise InputError(
             "bench.yaml names no camera; give --camera, with a saved picture if a ROS driver is used"
         )
     frames.append(frame := snapshot(bench.camera))
+    if address and frame.depth_mm is None and live_camera(bench.camera):
+        raise InputError("the arm needs depth; use a Kinect, on a machine with a display")
     return f"{size_of(frame.colour)}, {'without' if frame.depth_mm is None else 'with'} depth"
 
 

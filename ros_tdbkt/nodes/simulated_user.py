@@ -1,6 +1,6 @@
 """A simulated learner under a simulated camera. It also drives simulated time.
 
-Publishes `camera/image_raw` (or `board`), `tablet/finish` and `/clock`, and from Gazebo `camera/depth`.
+Publishes `camera/image_raw` and `camera/depth` (or `board`), `tablet/finish` and `/clock`.
 Subscribes to `task`, `captions`, `handed_over`, `session` and `stand_in/state`. It waits for the tutor after
 each thing it sends, so a slow machine gives the same session as a fast one.
 """
@@ -18,6 +18,7 @@ from std_msgs.msg import Empty, Header, String
 
 from ros_tdbkt import msg
 from ros_tdbkt.devices.arm.cell import Cell
+from ros_tdbkt.devices.frames import Frame
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.nodes import convert, images
 from ros_tdbkt.nodes.base import LATCHED, NEWEST_FRAME, QUEUED, RECENT, BenchNode
@@ -47,7 +48,6 @@ class SimulatedUser(BenchNode):
         if self.parameter("gazebo", False, "Take the images in Gazebo."):
             self._gazebo = Gazebo(Cell(bench), bench.view, config.kit, rng, window)
             self.create_subscription(msg.StandInState, "stand_in/state", self._on_stand_in, NEWEST_FRAME)
-            self._depths = self.create_publisher(Image, "camera/depth", NEWEST_FRAME)
         elif self.parameter("images", True, "Publish camera images. If false, publish boards directly."):
             self._camera = VirtualCamera(rng, parse_corners(bench.view.corners), bench.view.pixels)
         kind, topic, qos = (
@@ -55,6 +55,7 @@ class SimulatedUser(BenchNode):
             if self._camera or self._gazebo
             else (msg.Board, "board", QUEUED)
         )
+        self._depths = self.create_publisher(Image, "camera/depth", NEWEST_FRAME)
         self._views = self.create_publisher(kind, topic, qos)
         self._state, self._task_number = msg.SessionState(), 0
         self._questions, self._question = load_study(self.config_directory(), config)[1].questions, ("", "")
@@ -122,13 +123,18 @@ class SimulatedUser(BenchNode):
 
     def _show(self, stamp: Time, hand_at: str | None) -> None:
         board = self._learner.board
+        frame: Frame | None
         if self._gazebo:
-            colour, depth_mm = self._gazebo.capture(board, hand_at)
-            assert depth_mm is not None
-            self._depths.publish(images.image_to_ros(depth_mm, stamp))
-            view = images.image_to_ros(colour, stamp)
-        elif self._camera:
-            view = images.image_to_ros(self._camera.capture(board, hand_at), stamp)
+            frame = self._gazebo.capture(board, hand_at)
+        else:
+            frame = (
+                Frame(self._camera.capture(board, hand_at), self._camera.table_depth_mm)
+                if self._camera
+                else None
+            )
+        if frame and frame.depth_mm is not None:
+            self._depths.publish(images.image_to_ros(frame.depth_mm, stamp))
+            view = images.image_to_ros(frame.colour, stamp)
         else:
             view = convert.board_to_ros(board, hand_at is not None, Header(stamp=stamp))
             view.spot_clear = True

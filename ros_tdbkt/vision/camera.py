@@ -8,7 +8,7 @@ import numpy as np
 
 from ros_tdbkt.circuit.board import POSITIONS, Board, Part
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.vision.grid import Corners, pitch_px
+from ros_tdbkt.vision.grid import PITCH_M, Corners, pitch_px
 from ros_tdbkt.vision.images import Array
 from ros_tdbkt.vision.render.base import Base, draw_base
 from ros_tdbkt.vision.render.canvas import Canvas
@@ -51,6 +51,9 @@ class VirtualCamera:
         self._bench = empty_bench(rng, corners, size)
         self._hand = Hand(skin_tone(rng.random()), rng.choice(_SLEEVES), size=1.1)
         self._noise = rng.integers(_NOISE_LEVELS, size=self._bench.image.size + _NOISE_SHIFTS, dtype=np.uint8)
+        self.table_depth_mm = np.full(
+            (size[1] // 8, size[0] // 8), 1000 * PITCH_M * _HEIGHT_PITCHES, np.uint16
+        )
         self._board = Board(())
         self._hand_at: str | None = None
         self._built = self._scene = self._bench.image

@@ -53,8 +53,8 @@ class Evidence(NamedTuple):
         pegs = hidden, hand, np.maximum(lead - _LEAD_LOG_ODDS, alone[foreign].max(axis=0))
         indices = _answer_indices(turned)
         return cls(
-            np.append(odds, 0)[indices].sum(axis=1),
-            np.append(alone, np.inf)[indices].min(axis=1),
+            np.append(odds, np.float32(0)).take(indices).sum(axis=0),
+            np.append(alone, np.float32(np.inf)).take(indices).min(axis=0),
             *(each[::-1, ::-1] if turned else each for each in pegs),
         )
 
@@ -124,9 +124,9 @@ def _placements() -> list[Part]:
 
 @cache
 def _answer_indices(turned: bool) -> Array:
-    """Where each placement's answers are in the flattened scores. -1 pads short rows and picks a zero."""
-    indices = np.full((len(_placements()), _MOST_ANSWERS), -1)
+    """Where each placement's answers are in the flattened scores. -1 pads the rest, and picks a zero."""
+    indices = np.full((_MOST_ANSWERS, len(_placements())), -1)
     for index, part in enumerate(_placements()):
         for slot, (head, row, column, choice) in enumerate(answers(half_turned(part) if turned else part)):
-            indices[index, slot] = ((HEAD_STARTS[head] + choice) * ROWS + row) * COLUMNS + column
+            indices[slot, index] = ((HEAD_STARTS[head] + choice) * ROWS + row) * COLUMNS + column
     return indices

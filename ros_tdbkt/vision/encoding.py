@@ -80,4 +80,6 @@ def network_input(view: Array, block: int = 1) -> Array:
     whole = cv2.copyMakeBorder(view, 0, down, 0, across, cv2.BORDER_CONSTANT, value=(grey,) * 3)
     rows = len(whole) // block
     planes = whole.reshape(rows, block, -1, 3 * block).transpose(1, 3, 0, 2).reshape(3 * block**2, rows, -1)
-    return planes.astype(np.float32) * np.float32(1 / grey) - np.float32(1)
+    scaled = np.multiply(planes, np.float32(1 / grey), dtype=np.float32)
+    scaled -= 1
+    return scaled

@@ -114,6 +114,11 @@ class Watcher:
         )
         spot_clear = self._spot is not None and self._spot.is_clear(image, pitch, time_sec, heights, arm)
         spot_clear &= self._sees_bench
+        if self._spot and len(arm) and heights is None:  # Colour misses a hand whose fingers the arm hides.
+            spot_clear, trouble = (
+                False,
+                trouble or "there is no depth, which the arm needs to approach the spot",
+            )
         if (
             self._spot
             and self._calibrated

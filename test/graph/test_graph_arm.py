@@ -29,14 +29,18 @@ class Lab:
         arguments = f"robot_ip:={stand_in.address}", f"config:={SIMULATED_BENCH}", f"namespace:={namespace}"
         self.run = start("launch", "lab", "audio:=false", *arguments)
         rng, corners = np.random.default_rng(0), parse_corners(BENCH.view.corners)
-        clear = VirtualCamera(rng, corners, BENCH.view.pixels).capture(board(LED_REVERSED))
+        virtual = VirtualCamera(rng, corners, BENCH.view.pixels)
+        clear = virtual.capture(board(LED_REVERSED))
         canvas = Canvas(clear.copy(), 44, corners[0])
         lay_over(
             canvas, *hand_layer(canvas, Hand(skin_tone(0.6), np.array([60, 60, 140])), (16, 3), -1.4, rng), 1
         )
         camera = probe.create_publisher(Image, "camera/image_raw", NEWEST_FRAME)
 
+        depth = probe.create_publisher(Image, "camera/depth", NEWEST_FRAME)
+
         def film():
+            depth.publish(image_to_ros(virtual.table_depth_mm, probe.get_clock().now().to_msg()))
             frame = canvas.image if self.hand_at_spot else clear
             camera.publish(image_to_ros(frame, probe.get_clock().now().to_msg()))
 
