@@ -28,6 +28,7 @@ from ros_tdbkt.sim.gazebo.sprites import middle_of, upright
 from ros_tdbkt.vision.camera import SHOULDER
 from ros_tdbkt.vision.encoding import footprint
 from ros_tdbkt.vision.images import Array
+from ros_tdbkt.vision.render.parts import TOP_LAYER
 
 _LOG = CACHE / "gazebo.log"
 _PATIENCE_SEC = 120
@@ -107,9 +108,9 @@ class Gazebo:
         for name, part in zip(_numbered([part.part for part in board.parts]), board.parts, strict=True):
             layer = 1 + max(layers[position] for position in footprint(part))
             layers |= dict.fromkeys(footprint(part), layer)
-            poses[name] = self._pose(
-                middle_of(part), layer * world.LAYER_M, _heading(part) - _heading(upright(part.part))
-            )
+            # Real builds use spacers to stay low. Above that, a part only has to be drawn over the last.
+            height = world.LAYER_M * (min(layer, TOP_LAYER) + 0.02 * layer)
+            poses[name] = self._pose(middle_of(part), height, _heading(part) - _heading(upright(part.part)))
         if hand_at:
             tip = np.array(POSITIONS[hand_at][::-1])
             poses["hand"] = self._pose(tip, world.HAND_HEIGHT_M, math.atan2(*(tip - SHOULDER)[::-1]))
