@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from ros_tdbkt.sim.session import seeded_learner, simulate
 from ros_tdbkt.tutor.config import SHIPPED, load_config
 
 # Every ROS run stays on loopback.
@@ -15,6 +16,16 @@ os.environ["FASTDDS_DEFAULT_PROFILES_FILE"] = str(SHIPPED / "fastdds.xml")
 @pytest.fixture(scope="session")
 def config():
     return load_config()
+
+
+@pytest.fixture(scope="session")
+def short(config):
+    return config.changed("flow", tasks=3)
+
+
+@pytest.fixture(scope="session")
+def events(short):
+    return list(simulate(short, seeded_learner(short, 4), 4))
 
 
 @pytest.fixture(scope="session")

@@ -15,22 +15,11 @@ from ros_tdbkt.errors import InputError
 from ros_tdbkt.events.log import read_log
 from ros_tdbkt.events.tracing import Beliefs
 from ros_tdbkt.events.types import Fault, Help, Override, TaskGiven
-from ros_tdbkt.sim.session import seeded_learner, simulate
 from ros_tdbkt.study.participants import receive
 from ros_tdbkt.tutor.config import Config
 from ros_tdbkt.tutor.scribe import Scribe
 
 NOW = datetime(2027, 1, 2, 9, 30, tzinfo=UTC)
-
-
-@pytest.fixture(scope="module")
-def short(config):
-    return config.changed("flow", tasks=3)
-
-
-@pytest.fixture(scope="module")
-def events(short):
-    return list(simulate(short, seeded_learner(short, 4), 4))
 
 
 def opened(out, config, participant="", visit=1):

@@ -1,26 +1,12 @@
 from collections import Counter
-from datetime import UTC, datetime
 
 import numpy as np
-import pytest
 
 from ros_tdbkt.circuit.board import Board, checked
 from ros_tdbkt.events.tracing import Beliefs
 from ros_tdbkt.events.types import BoardSeen, End, Help, TaskEnded, TaskGiven
 from ros_tdbkt.sim.learner import Learner
 from ros_tdbkt.sim.session import seeded_learner, simulate
-
-NOW = datetime(2030, 1, 1, tzinfo=UTC)
-
-
-@pytest.fixture(scope="module")
-def short(config):
-    return config.changed("flow", tasks=3)
-
-
-@pytest.fixture(scope="module")
-def events(short):
-    return list(simulate(short, seeded_learner(short, 4), 4))
 
 
 def test_a_novice_gets_through_every_task_with_legal_boards_and_learns(config):

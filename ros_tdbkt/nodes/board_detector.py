@@ -65,10 +65,8 @@ class BoardDetector(BenchNode):
         self._boards = self.create_publisher(msg.Board, "board", QUEUED)
         # First, so that depth is taken before the colour image that came with it.
         self.create_subscription(Image, "camera/depth", self._on_depth, NEWEST_FRAME)
-        kind, suffix = (CompressedImage, "/compressed") if bench.camera.compressed else (Image, "")
-        self._images = self.create_subscription(
-            kind, f"camera/image_raw{suffix}", self._on_image, NEWEST_FRAME
-        )
+        kind, topic = convert.colour_topic(bench.camera.compressed)
+        self._images = self.create_subscription(kind, topic, self._on_image, NEWEST_FRAME)
         self._poses: deque[tuple[int, list[float]]] = deque(maxlen=POSES_KEPT)
         with suppress(
             InputError

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 from builtin_interfaces.msg import Time
+from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
 from ros_tdbkt import msg
@@ -26,6 +27,11 @@ def stamp_to_ros(ns: int) -> Time:
 
 def stamp_from_ros(stamp: Time) -> int:
     return int(stamp.sec * NS + stamp.nanosec)
+
+
+def colour_topic(compressed: bool) -> tuple[Any, str]:
+    """Its message type and its name."""
+    return (CompressedImage, "camera/image_raw/compressed") if compressed else (Image, "camera/image_raw")
 
 
 def board_to_ros(board: Board, hand: bool, header: Header) -> msg.Board:

@@ -249,7 +249,7 @@ class Tutor(BenchNode):
         self._commit(self._session.see(convert.board_from_ros(self._board, self._time)))
         if self._needs_start and not self._session.paused:
             self._commit(self._order("pause", "waiting for Start"))
-        if self._session.given or (self._session.exam and self._session.exam.asked):
+        if self._session.under_way:
             self._commit(self._session.resume(self._time))
         if self._session.given:
             self._publish_task(self._session.given)
@@ -325,7 +325,7 @@ class Tutor(BenchNode):
                 paused=session.paused,
                 no_arm=not session.config.tutor.flow.hand_over,
                 test=session.exam.test if session.exam else "",
-                question=session.exam.asked.id if session.exam and session.exam.asked else "",
+                question=session.asked.id if session.asked else "",
                 log=str(self._log.path.absolute()),
             )
         )

@@ -6,10 +6,10 @@ from pathlib import Path
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rclpy.node import Node
 from rclpy.serialization import deserialize_message
-from sensor_msgs.msg import CompressedImage, Image
 
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.nodes.base import NEWEST_FRAME, QUEUED
+from ros_tdbkt.nodes.convert import colour_topic
 
 _PASSING = ("caller", "finish_button")
 
@@ -45,11 +45,9 @@ class FaultWatch:
 class Album:
     def __init__(self, node: Node, folder: Path, compressed: bool) -> None:
         self._folder, self._frame, self.trouble = folder, b"", ""
-        self._kind, suffix = (CompressedImage, "/compressed") if compressed else (Image, "")
+        self._kind, topic = colour_topic(compressed)
         # Raw, since few frames are ever looked at.
-        node.create_subscription(
-            self._kind, f"camera/image_raw{suffix}", self._on_frame, NEWEST_FRAME, raw=True
-        )
+        node.create_subscription(self._kind, topic, self._on_frame, NEWEST_FRAME, raw=True)
 
     def keep(self, time: float) -> None:
         from ros_tdbkt.nodes.images import picture_from_ros

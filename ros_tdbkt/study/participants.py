@@ -63,7 +63,7 @@ def receive(
             seed = int(
                 np.random.default_rng([study.seed, seed, visit, *participant.encode()]).integers(2**31)
             )
-        config = study.configured(config, member.condition) if study and member else config
+            config = study.configured(config, member.condition)
         header = Header(
             version=__version__,
             participant=participant,

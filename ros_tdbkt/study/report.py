@@ -12,6 +12,7 @@ from ros_tdbkt import __version__
 from ros_tdbkt.study.ledger import Edit
 from ros_tdbkt.study.results import Result, TaskResult
 from ros_tdbkt.study.statistics import Paired, Score, by_condition, contrasts, paired
+from ros_tdbkt.tutor.account import clock
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -78,7 +79,7 @@ class Report:
         templates = Environment(
             loader=PackageLoader("ros_tdbkt.study", "."), autoescape=True, trim_blocks=True
         )
-        templates.filters |= {"fixed": _fixed, "p_value": p_value, "clock": _clock}
+        templates.filters |= {"fixed": _fixed, "p_value": p_value, "clock": clock}
         study = next((result.header.study for result in self.results if result.header.study), None)
         return templates.get_template("report.html").render(
             report=self,
@@ -98,10 +99,6 @@ def p_value(p: float | None) -> str:
 
 def _fixed(value: float | None, places: int = 2) -> str:
     return "n/a" if value is None else f"{value:.{places}f}"
-
-
-def _clock(seconds: float) -> str:
-    return f"{int(seconds // 60)}:{int(seconds % 60):02}"
 
 
 def _trace(task: TaskResult) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.events.log import has_begun, read_log
@@ -21,6 +21,7 @@ from ros_tdbkt.events.types import (
     Override,
     Request,
     Resumed,
+    Rung,
     TaskEnded,
     TaskGiven,
 )
@@ -28,7 +29,7 @@ from ros_tdbkt.tutor.exam import CUT_SHORT, UNSEEN
 from ros_tdbkt.tutor.recordings import find_logs
 from ros_tdbkt.tutor.remarks import HAND_OVER_FAILED
 
-TEACHING = ("question", "hint", "explanation", "hand_over", "name_part")
+TEACHING = get_args(Rung)
 
 
 class Attempt(NamedTuple):

@@ -38,7 +38,7 @@ class Account:
 
     def tell(self, events: Iterable[Event]) -> list[str]:
         return [
-            f"{int(event.time // 60):2}:{int(event.time % 60):02}  {label:<8} {_printable(text)}"
+            f"{clock(event.time):>5}  {label:<8} {_printable(text)}"
             if label
             else f"{'':16}{_printable(text)}"
             for event in events
@@ -103,6 +103,10 @@ class Account:
 
     def _numbers(self, values: dict[str, float]) -> str:
         return ", ".join(f"{skill} {values[skill]:.2f}" for skill in self._skills)
+
+
+def clock(seconds: float) -> str:
+    return f"{int(seconds // 60)}:{int(seconds % 60):02}"
 
 
 def _printable(text: str) -> str:

@@ -6,7 +6,7 @@ from ros_tdbkt.circuit.board import Board
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.events.types import Asked, BoardSeen, Event, Marked, Test
 from ros_tdbkt.tutor.config import Config
-from ros_tdbkt.tutor.judge import judge
+from ros_tdbkt.tutor.judge import Verdict, judge
 from ros_tdbkt.tutor.questions import Question
 
 CUT_SHORT, UNSEEN = "cut short by the operator", "with no clear view"
@@ -100,16 +100,23 @@ class Exam:
         assert question
         if question.options:
             return frozenset(question.skills if self._choice == question.answer else ())
-        shown = self._shown(board)
-        built = {skill for skill in shown if shown >= set(self._config.skills[skill].needs)}
-        return frozenset(built - self._leftover - self._shown(Board(question.parts)))
+        verdict = self._verdict(board)
+        return (
+            frozenset(verdict.achieved if verdict else ())
+            - self._leftover
+            - self._shown(Board(question.parts))
+        )
 
     def _mark(self, time: float, name: str, reason: str, earned: frozenset[str]) -> Marked:
         shown = {skill: skill in earned for skill in self._config.questions[name].skills}
         return Marked(time=time, test=self.test, id=name, shown=shown, reason=reason)
 
     def _shown(self, board: Board) -> frozenset[str]:
+        verdict = self._verdict(board)
+        return verdict.shown if verdict else frozenset()
+
+    def _verdict(self, board: Board) -> Verdict | None:
         try:
-            return judge(board, self._config).shown
+            return judge(board, self._config)
         except InputError:
-            return frozenset()  # More parts than any kit holds: the board was misread.
+            return None  # More parts than any kit holds: the board was misread.

@@ -49,6 +49,14 @@ class Visit(Session):
         return self._paused_at is not None
 
     @property
+    def asked(self) -> Asked | None:
+        return self.exam.asked if self.exam else None
+
+    @property
+    def under_way(self) -> bool:
+        return bool(self.given or self.asked)
+
+    @property
     def wants_task(self) -> bool:
         return super().wants_task and not (self.paused or self.exam)
 

@@ -67,13 +67,9 @@ async def carry_out(order: Order, bench: Bench, story: Story | None) -> dict[str
         case Request():
             done, remark = await _answer(bench.command("request"))
         case Choose():
-            if not (
-                story and story.visit.exam and story.visit.exam.asked and order.question == story.question_key
-            ):
+            if not (story and story.visit.asked and order.question == story.question_key):
                 raise InputError("that question is over")
-            done, remark = await _answer(
-                bench.command("choose", f"{story.visit.exam.asked.id}:{order.option}")
-            )
+            done, remark = await _answer(bench.command("choose", f"{story.visit.asked.id}:{order.option}"))
         case Build():
             return _build(order, bench, story.visit.config if story else None)
         case Command():

@@ -45,18 +45,13 @@ class Story:
     def learner_view(self) -> View:
         """Nothing here depends on the beliefs or names the condition."""
         visit, exam = self.visit, self.visit.exam
-        view: View = {"mode": "waiting"}
-        if visit.ended or visit.paused:
-            return view | {
-                "mode": "ended"
-                if visit.ended
-                else "paused"
-                if visit.given or (exam and exam.asked)
-                else "waiting"
-            }
-        if exam and exam.asked and (question := exam.question):
+        if visit.ended:
+            return {"mode": "ended"}
+        if visit.paused:
+            return {"mode": "paused" if visit.under_way else "waiting"}
+        if exam and (question := exam.question):
             count = len(visit.config.questions)
-            return view | {
+            return {
                 "mode": "question",
                 "key": self.question_key,
                 "progress": [count - len(exam.waiting), count],
@@ -68,13 +63,13 @@ class Story:
             return {"mode": "clearing"}
         if visit.given and not exam:
             prompt, progress = visit.config.tasks[visit.given.id].prompt, [visit.given.task, visit.task_count]
-            return view | {
+            return {
                 "mode": "task",
                 "key": f"task/{visit.given.task}",
                 "progress": progress,
                 "prompt": prompt,
             }
-        return view
+        return {"mode": "waiting"}
 
     def operator_view(self) -> View:
         visit, study = self.visit, self.header.study
