@@ -1,0 +1,1 @@
+"""What is learned from logs. Nothing here knows about circuits."""
