@@ -1,0 +1,77 @@
+"""The one thing to do next on this learner's board."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from ros_tdbkt.circuit.board import SNAPS, Board
+from ros_tdbkt.circuit.kit import Kit
+from ros_tdbkt.circuit.repair.edits import additions, joins, turns_and_removals
+from ros_tdbkt.circuit.repair.moves import Move
+from ros_tdbkt.circuit.repair.search import Repairer
+from ros_tdbkt.errors import InputError
+from ros_tdbkt.models.hints.network import Network
+from ros_tdbkt.models.hints.policies import hint
+from ros_tdbkt.models.hints.store import load_networks
+from ros_tdbkt.tutor.config import Config
+from ros_tdbkt.tutor.curriculum import Task
+from ros_tdbkt.tutor.judge import judge
+from ros_tdbkt.tutor.steps.networks import networks_from, state
+from ros_tdbkt.tutor.steps.wording import StepPhrases, spoken
+
+__all__ = ["NETWORKS_FILE", "Network", "Step", "StepPhrases", "load_networks", "networks_from", "next_step"]
+
+NETWORKS_FILE = "hints.json"  # In a bench's configuration directory.
+MOST_TRIES = 2  # Ways to carry out the network's hint. Each costs a search.
+PHRASES = StepPhrases()
+
+
+class Step(NamedTuple):
+    text: str
+    reason: str
+    part: str  # One that has to be fetched, if any. It may be a wire.
+    after: Board
+    from_network: bool
+
+
+def next_step(
+    board: Board, task: Task, config: Config, network: Network | None = None, phrases: StepPhrases = PHRASES
+) -> Step | None:
+    """None if the board is solved, or no safe repair is found.
+
+    The network's hint is taken only if it shortens the repair, so that others' detours are not passed on.
+    """
+    kit = config.kit
+    if len(board.parts) > sum(kit[kind].count for kind in SNAPS):
+        return None  # The board was misread.
+    repairer = Repairer(task.goal, task.optional, kit, lambda each: bool(judge(each, config, task).solved))
+
+    def step(move: Move, reason: str, from_network: bool) -> Step:
+        fetched = move.placed and all(part.part != move.placed.part for part in move.taken)
+        part = move.placed.part if move.placed and fetched else ""
+        return Step(spoken(move, board, kit, phrases), reason, part, move.on(board), from_network)
+
+    try:
+        repair = repairer.shortest(board)
+    except InputError:
+        return None  # More switches than can be judged.
+    if not repair:
+        return None
+    left = f"{len(repair)} step{'s' * (len(repair) > 1)} from a solution"
+    if network and (advice := hint(network, state(board))):
+        moves = _moves_to(advice.next, board.canonical(), repair, repairer, kit)
+        for move in islice((move for move in moves if repairer.is_safe(move.on(board))), MOST_TRIES):
+            if repairer.within(move.on(board), len(repair) - 1) is not None:
+                return step(move, f"what earlier learners did here ({advice.transition}), {left}", True)
+    return step(repair[0], f"the shortest safe repair found, {left}", False)
+
+
+def _moves_to(target: str, board: Board, repair: list[Move], repairer: Repairer, kit: Kit) -> Iterator[Move]:
+    """Moves that give this board the target's circuit, or begin the run of wire that does."""
+    wanted = [kind for kind in repairer.missing(board) if kind in target]
+    edits = list(dict.fromkeys(chain(turns_and_removals(board), additions(board, kit, wanted))))
+    planned = set(repair)
+    for move in chain(repair[:1], sorted(edits, key=lambda move: move not in planned)):
+        if state(move.on(board)) == target:
+            yield move
+    yield from (move for move, joined in joins(board, kit) if state(joined) == target)

@@ -1,0 +1,77 @@
+"""A move, in words."""
+
+from string import Template
+
+from ros_tdbkt.circuit.board import WIRES, Board, Part
+from ros_tdbkt.circuit.kit import Kit
+from ros_tdbkt.circuit.repair.moves import Move
+from ros_tdbkt.circuit.repair.surface import body, snaps
+from ros_tdbkt.circuit.schematic import PINS
+from ros_tdbkt.files import Section, Text
+
+
+class StepPhrases(Section, frozen=True, kw_only=True):
+    """$first and $last are the pegs at a part's two ends, or at opposite corners of a chip."""
+
+    join: Text = "Join $first to $last with a $new."
+    put: Text = "Put the $new $where."
+    take: Text = "Take the $old off the board."
+    turn: Text = "Turn the $old around."
+    move: Text = "Move the $old so that it lies $where."
+    swap: Text = "Take off the $old, and put the $new $where."
+    take_batteries: Text = "Take the batteries off the board."
+    which: Text = "$name between $first and $last"
+    where: Text = "between $first and $last"
+    where_plus: Text = "between $first and $last, with its plus on $plus"
+
+    def __post_init__(self) -> None:
+        for key, allowed in _SLOTS.items():
+            template = Template(getattr(self, key))
+            if not template.is_valid() or not allowed.issuperset(template.get_identifiers()):
+                slots = ", ".join(f"${slot}" for slot in sorted(allowed)) or "no $ names"
+                raise ValueError(f"{key} can use {slots}; write $$ for a dollar sign")
+
+
+_SLOTS = {
+    "join": {"first", "last", "new"},
+    "put": {"new", "where"},
+    "take": {"old"},
+    "turn": {"old"},
+    "move": {"old", "where"},
+    "swap": {"old", "new", "where"},
+    "take_batteries": set(),
+    "which": {"name", "first", "last"},
+    "where": {"first", "last"},
+    "where_plus": {"first", "last", "plus"},
+}
+
+
+def spoken(move: Move, board: Board, kit: Kit, phrases: StepPhrases) -> str:
+    slots: dict[str, str] = {}
+    if move.taken:
+        old = move.taken[0]
+        slots["old"] = kit[old.part].name
+        if old.part in WIRES or sum(part.part == old.part for part in board.parts) > 1:
+            slots["old"] = Template(phrases.which).substitute(_ends(old), name=slots["old"])
+    if new := move.placed:
+        ends = _ends(new)
+        where = Template(phrases.where_plus if "plus" in ends else phrases.where).substitute(ends)
+        slots |= {**ends, "new": kit[new.part].name, "where": where}
+    return Template(getattr(phrases, _verb(move))).substitute(slots)
+
+
+def _verb(move: Move) -> str:
+    new = move.placed
+    if new is None:
+        return "take_batteries" if len(move.taken) > 1 else "take"
+    if not move.taken:
+        return "join" if new.part in WIRES else "put"
+    if (old := move.taken[0]).part != new.part:
+        return "swap"
+    return "turn" if snaps(old) | body(old) == snaps(new) | body(new) else "move"
+
+
+def _ends(part: Part) -> dict[str, str]:
+    pins, pegs = PINS.get(part.part, ()), part.canonical().pegs
+    plus = {"plus": pegs[pins.index("+")]} if "+" in pins else {}
+    return {"first": pegs[0], "last": pegs[-1], **plus}
