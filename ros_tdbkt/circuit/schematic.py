@@ -1,6 +1,8 @@
 """A circuit up to layout: which components there are, and which of their snaps are joined."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
+from functools import lru_cache
 
 from ros_tdbkt.circuit.board import BATTERIES, POSITIONS, WIRES, Board, Part
 from ros_tdbkt.circuit.netlist import nets
@@ -12,13 +14,15 @@ PINS = {
     **dict.fromkeys(("U2", "U3"), (".1", ".2", ".3", ".4", ".5")),
 }
 
+_nets = lru_cache(maxsize=256)(nets)  # A search meets the same wires under many boards.
+
 
 def components(board: Board) -> list[Part]:
     return [part for part in board.parts if part.part not in WIRES]
 
 
-def wire_nets(board: Board) -> dict[str, str]:
-    return nets(part for part in board.parts if part.part in WIRES)
+def wire_nets(board: Board) -> Mapping[str, str]:
+    return _nets(tuple(part for part in board.parts if part.part in WIRES))
 
 
 def schematic(board: Board) -> Board:

@@ -9,11 +9,12 @@ import numpy as np
 from ros_tdbkt.circuit.board import SNAPS, WIRES, Board, Part
 from ros_tdbkt.circuit.layout import FREE_COLUMNS, build, moved, plan
 from ros_tdbkt.circuit.repair.moves import Move
+from ros_tdbkt.circuit.repair.search import MAX_MOVES
 from ros_tdbkt.circuit.repair.surface import Surface, body, placements, snaps
 from ros_tdbkt.tutor.config import Config
 from ros_tdbkt.tutor.curriculum import Task
 from ros_tdbkt.tutor.judge import judge
-from ros_tdbkt.tutor.next_step import next_step
+from ros_tdbkt.tutor.next_step import repairer_for
 
 T = TypeVar("T")
 
@@ -61,10 +62,10 @@ def _standard(task: Task, config: Config, rng: np.random.Generator) -> Board:
 
 
 def _freehand(task: Task, config: Config, rng: np.random.Generator) -> Board:
-    """A solution that the hints wire up around parts dropped anywhere."""
+    """A solution that is wired up around parts dropped anywhere."""
     board = _jumble(["B1", *task.goal.parts], rng.integers(2, 6), config, rng)
-    while step := next_step(board, task, config):
-        board = step.after
+    for move in repairer_for(task, config).within(board, MAX_MOVES) or ():
+        board = move.on(board)
     return board
 
 

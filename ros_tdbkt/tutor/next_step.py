@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ros_tdbkt.circuit.board import SNAPS, Board
 from ros_tdbkt.circuit.kit import Kit
 from ros_tdbkt.circuit.repair.edits import additions, joins, turns_and_removals
-from ros_tdbkt.circuit.repair.moves import Move
+from ros_tdbkt.circuit.repair.moves import Move, tidied
 from ros_tdbkt.circuit.repair.search import Repairer
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.models.hints.network import Network
@@ -19,9 +19,8 @@ from ros_tdbkt.tutor.judge import judge
 from ros_tdbkt.tutor.steps.networks import networks_from, state
 from ros_tdbkt.tutor.steps.wording import StepPhrases, spoken
 
-__all__ = ["NETWORKS_FILE", "Network", "Step", "StepPhrases", "load_networks", "networks_from", "next_step"]
+__all__ = ["Network", "Step", "StepPhrases", "load_networks", "networks_from", "next_step"]
 
-NETWORKS_FILE = "hints.json"  # In a bench's configuration directory.
 MOST_TRIES = 2  # Ways to carry out the network's hint. Each costs a search.
 PHRASES = StepPhrases()
 
@@ -44,7 +43,7 @@ def next_step(
     kit = config.kit
     if len(board.parts) > sum(kit[kind].count for kind in SNAPS):
         return None  # The board was misread.
-    repairer = Repairer(task.goal, task.optional, kit, lambda each: bool(judge(each, config, task).solved))
+    repairer = repairer_for(task, config)
 
     def step(move: Move, reason: str, from_network: bool) -> Step:
         fetched = move.placed and all(part.part != move.placed.part for part in move.taken)
@@ -59,11 +58,17 @@ def next_step(
         return None
     left = f"{len(repair)} step{'s' * (len(repair) > 1)} from a solution"
     if network and (advice := hint(network, state(board))):
-        moves = _moves_to(advice.next, board.canonical(), repair, repairer, kit)
+        moves = _moves_to(advice.next, tidied(board), repair, repairer, kit)
         for move in islice((move for move in moves if repairer.is_safe(move.on(board))), MOST_TRIES):
             if repairer.within(move.on(board), len(repair) - 1) is not None:
                 return step(move, f"what earlier learners did here ({advice.transition}), {left}", True)
     return step(repair[0], f"the shortest safe repair found, {left}", False)
+
+
+def repairer_for(task: Task, config: Config) -> Repairer:
+    return Repairer(
+        task.goal, task.optional, config.kit, lambda board: bool(judge(board, config, task).solved)
+    )
 
 
 def _moves_to(target: str, board: Board, repair: list[Move], repairer: Repairer, kit: Kit) -> Iterator[Move]:

@@ -9,11 +9,11 @@ import numpy as np
 from ros_tdbkt.circuit.board import POSITIONS, Board, Part
 from ros_tdbkt.circuit.goal import CONTROLS, Goal
 from ros_tdbkt.circuit.repair.surface import BIT
-from ros_tdbkt.circuit.schematic import PINS, schematic, wire_nets
+from ros_tdbkt.circuit.schematic import PINS, components, schematic, wire_nets
 
 MAX_DESIGNS = 128
 # Only their ratios matter. Whole numbers add up the same on every machine.
-WRONG_JOIN, MISSING_JOIN, MISSING_PART, PER_PEG = 120, 60, 50, 6
+WRONG_JOIN, MISSING_JOIN, WRONG_PART, PER_PEG = 120, 60, 100, 6
 
 Block = tuple[str, ...]  # Parts in parallel.
 
@@ -90,19 +90,21 @@ class Catalogue:
     def design(self, row: int) -> Board:
         return self.designs[row // len(self._ways)]
 
-    def cast(self, board: Board) -> list[Part | None]:
-        """The part on the board that plays each of `kinds`."""
-        left = list(board.parts)
-        cast = []
+    def cast(self, board: Board) -> tuple[list[Part | None], list[Part]]:
+        """The part on the board that plays each of `kinds`, and the components left over."""
+        cast, left = [], components(board)
         for kind in self.kinds:
             cast.append(part := next((part for part in left if part.part == kind), None))
             if part:
                 left.remove(part)
-        return cast
+        return cast, left
+
+    def work_left(self, board: Board) -> float:
+        return float(self.mismatch(board).min())
 
     def mismatch(self, board: Board) -> np.ndarray:
         """For each row, an estimate of the work that would turn the board into it."""
-        cast, net = self.cast(board), wire_nets(board)
+        (cast, surplus), net = self.cast(board), wire_nets(board)
         columns = [c for part, columns in zip(cast, self.columns, strict=True) if part for c in columns]
         pegs = [peg for part in cast if part for peg in part.pegs]
         names = np.array([BIT[net[peg]].bit_length() for peg in pegs])
@@ -121,10 +123,8 @@ class Catalogue:
         for part, (first, *_, last) in zip(cast, self.columns, strict=True):
             if part is None:
                 # It is easiest to put a part between snaps that are two pegs apart.
-                costs += 2 * MISSING_PART + (self._same[:, first] @ weights[1] * self._same[:, last]).sum(
-                    axis=1
-                )
-        return np.asarray(costs)
+                costs += (self._same[:, first] @ weights[1] * self._same[:, last]).sum(axis=1)
+        return np.asarray(costs + WRONG_PART * (cast.count(None) + len(surplus)))
 
 
 catalogue = lru_cache(maxsize=32)(Catalogue)

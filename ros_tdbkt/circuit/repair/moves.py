@@ -1,8 +1,10 @@
 """One thing that a learner can be asked to do to the board."""
 
+from functools import cache
 from typing import NamedTuple
 
 from ros_tdbkt.circuit.board import Board, Part
+from ros_tdbkt.circuit.schematic import PINS
 
 
 class Move(NamedTuple):
@@ -14,8 +16,18 @@ class Move(NamedTuple):
     def on(self, board: Board) -> Board:
         parts = list(board.parts)
         for part in self.taken:
-            del parts[[each.canonical() for each in parts].index(part.canonical())]
+            del parts[list(map(plain, parts)).index(plain(part))]
         return Board((*parts, self.placed) if self.placed else tuple(parts))
+
+
+@cache
+def plain(part: Part) -> Part:
+    """One spelling for a part that acts the same either way round, so that nobody is told to turn a motor."""
+    return part if part.part in PINS else min(part, part.reversed())
+
+
+def tidied(board: Board) -> Board:
+    return Board(tuple(sorted(map(plain, board.parts))))
 
 
 def replaces(new: Part, old: Part) -> bool:

@@ -7,7 +7,7 @@ from ros_tdbkt.circuit.board import BATTERIES, PEGS, POSITIONS, WIRES, Board, Pa
 from ros_tdbkt.circuit.goal import Goal
 from ros_tdbkt.circuit.kit import Kit
 from ros_tdbkt.circuit.layout import build, plan
-from ros_tdbkt.circuit.repair.moves import Move, replaces
+from ros_tdbkt.circuit.repair.moves import Move, plain, replaces
 from ros_tdbkt.errors import InputError
 
 
@@ -63,5 +63,5 @@ def _layouts(goal: Goal, kit: Kit) -> list[frozenset[Part]]:
                 moved = (
                     Part(p.part, tuple(map(PEGS.__getitem__, s))) for p, s in zip(parts, places, strict=True)
                 )
-                layouts.append(frozenset(part.canonical() for part in moved))
+                layouts.append(frozenset(map(plain, moved)))
     return layouts

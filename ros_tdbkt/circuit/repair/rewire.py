@@ -1,5 +1,6 @@
 """Mends a board in the learner's own layout, towards the design that it is nearest."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable
 
@@ -41,14 +42,17 @@ class Rewire:
                 return Move(first.taken, second.placed)
         return first
 
+    def work_left(self, board: Board) -> float:
+        return self._catalogue(board).work_left(board)
+
+    def _catalogue(self, board: Board) -> Catalogue:
+        resistor = self._goal.resistor or ("R1" in self._optional and board.has("R1"))
+        return catalogue(replace(self._goal, resistor=resistor), "B3" if board.has("B3") else "B1")
+
     def _one_hand(self, board: Board) -> Move | None:
         """Takes a part off or puts one on. Nothing goes on while anything is wrongly joined."""
-        resistor = self._goal.resistor or ("R1" in self._optional and board.has("R1"))
-        table = catalogue(replace(self._goal, resistor=resistor), "B3" if board.has("B3") else "B1")
-        surplus, cast = components(board), table.cast(board)
-        for part in filter(None, cast):
-            surplus.remove(part)
-        if surplus:
+        table = self._catalogue(board)
+        if surplus := table.cast(board)[1]:
             return Move((surplus[0],))
         rows = map(int, np.argsort(table.mismatch(board), kind="stable"))
         row = next((row for row in rows if self._solves(table.design(row))), None)
@@ -62,7 +66,7 @@ class _Draft:
         self._surface, self._board, self._table = surface, surface.board, table
         self._missing: list[tuple[str, list[int]]] = []
         self._pieces: dict[int, set[int]] = defaultdict(set)  # The board's nets that have each label.
-        for part, kind, columns in zip(table.cast(self._board), table.kinds, table.columns, strict=True):
+        for part, kind, columns in zip(table.cast(self._board)[0], table.kinds, table.columns, strict=True):
             labels = table.labels[row, columns].tolist()
             if part is None:
                 self._missing.append((kind, labels))
@@ -86,23 +90,22 @@ class _Draft:
 
     def _untangle(self, tangled: int) -> Move:
         def work_left(part: Part) -> tuple[float, bool]:
-            return self._table.mismatch(Move((part,)).on(self._board)).min(), part.part in BATTERIES
+            return self._table.work_left(Move((part,)).on(self._board)), part.part in BATTERIES
 
         return Move((min((part for part in self._board.parts if snaps(part) & tangled), key=work_left),))
 
     def _place(self, kind: str, labels: list[int]) -> Move | None:
         surface, costs = self._surface, [self._cost_of_pegs(label) for label in labels]
-        row, column = np.mean(
-            [POSITIONS[peg] for peg in pegs_in(surface.snapped)] or [POSITIONS[CENTRE]], axis=0
-        )
+        built = [POSITIONS[peg] for peg in pegs_in(surface.snapped)] or [POSITIONS[CENTRE]]
+        row, column = (sum(along) / len(built) for along in zip(*built, strict=True))
         far = {peg: abs(down - row) + abs(right - column) for peg, (down, right) in POSITIONS.items()}
         options = []
         for part in placements(kind) if surface.has_spare(kind) else ():
-            if all(map(dict.__contains__, costs, part.pegs)) and surface.fits(part):
+            if all(map(dict.__contains__, costs, part.pegs)):
                 wires = sum(map(dict.__getitem__, costs, part.pegs))
                 awkward = CELLS_IN_THE_WAY * bool(cells(part) & (surface.snapped | surface.covered))
-                options.append((wires + awkward, sum(map(far.__getitem__, part.pegs)), part))
-        return Move(placed=min(options)[-1]) if options else None
+                options.append((wires + awkward, math.fsum(map(far.__getitem__, part.pegs)), part))
+        return next((Move(placed=part) for *_, part in sorted(options) if surface.fits(part)), None)
 
     def _cost_of_pegs(self, label: int) -> dict[str, int]:
         """The wires that a snap with this label would need on each peg."""

@@ -6,20 +6,21 @@ found again. The shortest repair therefore gets shorter with every move, and hin
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import chain
+from itertools import islice
 
 from ros_tdbkt.circuit.behaviour import Circuit
 from ros_tdbkt.circuit.board import BATTERIES, Board
 from ros_tdbkt.circuit.goal import Goal, fault
 from ros_tdbkt.circuit.kit import Kit
 from ros_tdbkt.circuit.repair.edits import additions, joins, turns_and_removals
-from ros_tdbkt.circuit.repair.moves import Move
+from ros_tdbkt.circuit.repair.moves import Move, tidied
 from ros_tdbkt.circuit.repair.rebuild import Rebuild
 from ros_tdbkt.circuit.repair.rewire import Rewire
 from ros_tdbkt.circuit.repair.surface import snaps, union
 from ros_tdbkt.circuit.schematic import schematic
 
 MAX_MOVES = 80
+LOOKAHEAD_MOVES = 24  # Spent on trying other first moves. A count, since a clock would not replay.
 
 
 class Repairer:
@@ -30,13 +31,11 @@ class Repairer:
     ) -> None:
         self._goal, self._kit, self._passes = goal, kit, passes
         self._assess = cache(self._assessed)
-        self._strategies = (
-            cache(Rebuild(goal, kit).move),
-            cache(Rewire(goal, optional, kit, self.solves).move),
-        )
+        self._rewire = Rewire(goal, optional, kit, self.solves)
+        self._strategies = cache(self._rewire.move), cache(Rebuild(goal, kit).move)
 
     def is_safe(self, board: Board) -> bool:
-        return self._assess(schematic(board))[0]
+        return not any(map(board.has, BATTERIES)) or self._assess(schematic(board))[0]
 
     def solves(self, board: Board) -> bool:
         return not self.missing(board) and self._assess(schematic(board))[1]
@@ -44,51 +43,58 @@ class Repairer:
     def missing(self, board: Board) -> list[str]:
         present = {part.part for part in board.parts}
         wanted = self._goal.parts if present.intersection(BATTERIES) else [*self._goal.parts, "B1"]
-        return [kind for kind in wanted if kind not in present]
+        return [kind for kind in dict.fromkeys(wanted) if kind not in present]
 
     def shortest(self, board: Board) -> list[Move] | None:
         """No move leaves a hazard on the board, or takes a part that the kit has run out of."""
-        board = board.canonical()
-        found = self.within(board, MAX_MOVES)
-        if found is None or len(found) > 1:
-            return next(([move] for move in self._last_moves(board) if self.solves(move.on(board))), found)
-        return found
+        board = tidied(board)
+        best = self.within(board, MAX_MOVES)
+        if best is not None and len(best) <= max(1, len(self.missing(board))):
+            return best
+        openings = {move: move.on(board) for move in self._openings(board)}
+        if last := next((move for move, after in openings.items() if self.solves(after)), None):
+            return [last]
+        if best is None or len(best) == 2:
+            return best
+        likeliest = sorted(openings, key=lambda move: self._rewire.work_left(openings[move]))
+        safe = (move for move in likeliest if move != best[0] and self.is_safe(openings[move]))
+        for move in list(islice(safe, LOOKAHEAD_MOVES // len(best))):
+            if rest := self.within(openings[move], len(best) - 2):
+                best = [move, *rest]
+        return best
 
     def within(self, board: Board, most: int) -> list[Move] | None:
         """The shortest of the strategies' repairs, if it takes at most this many moves."""
         best = None
         for strategy in self._strategies:
-            if (moves := self._follow(strategy, board.canonical(), most)) is not None:
-                best, most = moves, len(moves)
+            if (moves := self._follow(strategy, tidied(board), most)) is not None:
+                best, most = moves, len(moves) - 1
         return best
 
     def _follow(self, strategy: Callable[[Board], Move | None], board: Board, most: int) -> list[Move] | None:
         moves: dict[Board, Move] = {}
-        while not self.solves(board):
-            if len(moves) >= most or board in moves or (move := strategy(board)) is None:
-                return None
+        while len(moves) + len(self.missing(board)) <= most and board not in moves:
+            if self.solves(board):
+                return list(moves.values())
+            if len(moves) == most or (move := strategy(board)) is None:
+                break
             if not self.is_safe(move.on(board)):
                 move = Move(tuple(part for part in board.parts if part.part in BATTERIES))
             moves[board] = move
-            board = move.on(board).canonical()
-        return list(moves.values())
+            board = tidied(move.on(board))
+        return None
 
-    def _last_moves(self, board: Board) -> Iterator[Move]:
-        missing = self.missing(board)
-        if not missing:
-            yield from chain(turns_and_removals(board), (move for move, _ in joins(board, self._kit)))
-        elif len(missing) == 1:
-            built = union(map(snaps, board.parts))
-            for move in additions(board, self._kit, missing):
-                if move.placed and (snaps(move.placed) & built).bit_count() > 1:
-                    yield move
+    def _openings(self, board: Board) -> Iterator[Move]:
+        built = union(map(snaps, board.parts))
+        yield from turns_and_removals(board)
+        for move in additions(board, self._kit, self.missing(board)):
+            if move.placed and (snaps(move.placed) & built).bit_count() > 1:
+                yield move
+        yield from (move for move, _ in joins(board, self._kit))
 
     def _assessed(self, board: Board) -> tuple[bool, bool]:
         """Whether it is safe, and whether it is a solution."""
-        if not any(map(board.has, BATTERIES)):
-            return True, False
         circuit = Circuit(board, self._kit)
-        safe = not circuit.hazards
-        return safe, safe and not self.missing(board) and not fault(circuit, self._goal) and self._passes(
-            board
-        )
+        if circuit.hazards:
+            return False, False
+        return True, not (self.missing(board) or fault(circuit, self._goal)) and self._passes(board)

@@ -35,6 +35,8 @@ class Network(Struct, frozen=True, dict=True):
         for place, node in enumerate(self.nodes):
             if node.state != state_of(node.state.split()) or self.index[node.state] != place:
                 raise ValueError(f"nodes[{place}]: a state is listed once, with its tokens sorted")
+            if node.kind == "goal" and node.successors:
+                raise ValueError(f"nodes[{place}]: a goal has no successors")
             if not all(0 <= successor < len(self.nodes) for successor, _ in node.successors):
                 raise ValueError(f"nodes[{place}]: a successor is not one of the {len(self.nodes)} nodes")
 

@@ -29,7 +29,7 @@ def traces_from(sessions: Iterable[Iterable[Event]], config: Config) -> dict[str
     visits: dict[tuple[str, Board], Visit] = {}
     for learner, events in enumerate(sessions, 1):
         seen: dict[str, list[Visit]] = defaultdict(list)
-        for task, board in _boards(events):
+        for task, board in boards_seen(events):
             if task in config.tasks:
                 if (key := (task, circuit := schematic(board))) not in visits:
                     visits[key] = Visit(state(circuit), _outcome(circuit, task, config))
@@ -39,7 +39,7 @@ def traces_from(sessions: Iterable[Iterable[Event]], config: Config) -> dict[str
     return dict(sorted(traces.items()))
 
 
-def _boards(events: Iterable[Event]) -> Iterator[tuple[str, Board]]:
+def boards_seen(events: Iterable[Event]) -> Iterator[tuple[str, Board]]:
     """Each clear view of the board during a task."""
     task, view = "", None
     for event in events:

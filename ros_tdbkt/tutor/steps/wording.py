@@ -21,6 +21,7 @@ class StepPhrases(Section, frozen=True, kw_only=True):
     swap: Text = "Take off the $old, and put the $new $where."
     take_batteries: Text = "Take the batteries off the board."
     which: Text = "$name between $first and $last"
+    which_spacer: Text = "$name on $first"
     where: Text = "between $first and $last"
     where_plus: Text = "between $first and $last, with its plus on $plus"
 
@@ -41,6 +42,7 @@ _SLOTS = {
     "swap": {"old", "new", "where"},
     "take_batteries": set(),
     "which": {"name", "first", "last"},
+    "which_spacer": {"name", "first"},
     "where": {"first", "last"},
     "where_plus": {"first", "last", "plus"},
 }
@@ -52,7 +54,8 @@ def spoken(move: Move, board: Board, kit: Kit, phrases: StepPhrases) -> str:
         old = move.taken[0]
         slots["old"] = kit[old.part].name
         if old.part in WIRES or sum(part.part == old.part for part in board.parts) > 1:
-            slots["old"] = Template(phrases.which).substitute(_ends(old), name=slots["old"])
+            which = phrases.which if len(old.pegs) > 1 else phrases.which_spacer
+            slots["old"] = Template(which).substitute(_ends(old), name=slots["old"])
     if new := move.placed:
         ends = _ends(new)
         where = Template(phrases.where_plus if "plus" in ends else phrases.where).substitute(ends)
