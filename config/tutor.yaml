@@ -20,6 +20,8 @@ flow:
   hand_over: true          # false, or a robot with no arm, describes the part instead
   voice: true              # false shows captions only
   help: full               # or on_request (when the tablet's Help is pressed), or none
+  next_step: true          # as the last help, say which part to move
+  strategy: ignore         # or watch (shown and logged), or respond (to trial and error)
   tutoring_limit_sec: null # for all the tasks together
 
 pacing:
@@ -35,6 +37,8 @@ pacing:
   tidy_sec: 45             # to clear away the last task's parts
   warning_gap_sec: 20      # before a hazard is warned of again; doubles each time
   unseen_sec: 30           # without a clear view before the tutor says so
+  guessing_above: 0.7      # the classifier's chance of trial and error, for the tutor to respond
+  predict_gap_sec: 90      # before it asks again for a prediction
 
 voice:
   name: en                 # see `espeak-ng --voices`
@@ -53,7 +57,9 @@ phrases:
   press_finish: Take a look at your circuit. If you are happy with it, press Finish.
   cannot_see: I can't see the whole board. Please keep it clear for a moment.
   unknown_part: There is something on the board that I don't know, so I can't judge it. Please take it off.
+  predict: Before you try anything else, make a prediction. What will your next move change, and why?
   hand_over: Here is the $name. See if you can find a place for it.
+  here_is: Here is the $name.
   name_part: You need the $name. It is $look.
   wrong_part: You won't need the $name for this task.
   missing_part: The $name is not on the board yet.

@@ -11,4 +11,5 @@ int8[] shown        # For each skill: 1, 0 or MISSING.
 string[] finished   # Skills whose prior this step updates.
 string[] helped     # Skills helped since the last step.
 bool active         # The learner was building, not only thinking.
+bool guessing       # They were working by trial and error.
 string config       # Optional, in step 0: JSON with `skills` and `tutor.tracing`, to trace this session by.

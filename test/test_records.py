@@ -38,7 +38,7 @@ def written(out, config, events, participant=""):
 def test_the_log_holds_the_events_and_the_whole_configuration(short, events, tmp_path):
     header, read = read_log(written(tmp_path, short, events))
     assert read == events
-    assert (header.format, header.participant, header.seed) == (2, "p001", 4)
+    assert (header.format, header.participant, header.seed) == (3, "p001", 4)
     assert msgspec.convert(header.config, Config) == short
 
 
@@ -165,7 +165,7 @@ def test_a_damaged_altered_or_newer_log_is_refused_by_line(short, events, tdbkt,
     text, task = path.read_text(), next(event for event in events if isinstance(event, TaskGiven))
     for changed, cause in (
         (text + "{oops\n", "line 11"),
-        (text.replace('"format":2', '"format":3'), "formats up to 2, not 3"),
+        (text.replace('"format":3', '"format":4'), "formats up to 3, not 4"),
         (text.replace(f'"id":"{task.id}"', '"id":"motor"'), "line 4: this tutor would not have"),
     ):
         path.write_text(changed)

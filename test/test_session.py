@@ -60,6 +60,7 @@ def test_help_climbs_the_ladder_once_and_then_offers_a_way_out(config):
     said = of(Help, bench.wait(590))
     assert [(help.kind, help.skill) for help in said] == [
         *((rung, "led") for rung in LADDER),
+        ("next_step", "led"),
         ("offer_skip", ""),
     ]
     assert said[3].part == "D1"

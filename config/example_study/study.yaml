@@ -16,10 +16,14 @@ conditions:
   arm:
     tracer: tdbkt          # or filter, t-bkt, i-bkt, e-bkt
     help: full             # or on_request, none
+    next_step: true        # false leaves out the last rung of help
+    strategy: ignore       # or watch, respond
     task_policy: difficulty  # or random, fixed, information
     embodiment: arm        # or voice, screen
   voice:
     tracer: tdbkt
     help: full
+    next_step: true
+    strategy: ignore
     task_policy: difficulty
     embodiment: voice

@@ -102,8 +102,10 @@ def tutoring(
     tracer: Annotated[list[str] | None, Option(help="A tracer, or `oracle`. Repeat for more.")] = None,
     policy: Annotated[list[str] | None, Option(help="difficulty, random, fixed or information.")] = None,
     kind: Annotated[
-        list[str] | None, Option(help="usual, slow, lucky, careless, forgetful or misread.")
+        list[str] | None,
+        Option(help="usual, slow, lucky, careless, forgetful, misread, struggling or tinkering."),
     ] = None,
+    extras: Annotated[list[str] | None, Option(help="neither, next-step, strategy or both.")] = None,
     learners: Learners = 30,
     tasks: Annotated[int, Option(min=1, help="Tasks in each session.")] = 3,
     seed: Seed = 0,
@@ -111,14 +113,18 @@ def tutoring(
     config: ConfigDirectory = None,
     as_json: AsJson = False,
 ) -> None:
-    """Whole sessions of the real tutor. Name tracers, policies or kinds of learner to cross only those."""
+    """Whole sessions of the real tutor. Name tracers, policies, kinds or extras to cross only those."""
     from ros_tdbkt.cli.output import print_json, print_table, progress
     from ros_tdbkt.sim.experiments.statistics import describe
     from ros_tdbkt.sim.experiments.tutoring import (
+        EXTRAS,
+        GAINS,
         KINDS,
         ORACLE,
         Arm,
         Score,
+        extras_of,
+        gains,
         run_tutoring,
         standard_arms,
         summarise,
@@ -132,21 +138,35 @@ def tutoring(
         ("tracer", tracer, [*TRACERS, ORACLE]),
         ("policy", policy, POLICIES),
         ("kind", kind, KINDS),
+        ("extras", extras, EXTRAS),
     ):
         require_known(given or [], known, name, f"--{name}")
-    crossed = product(tracer or ["tdbkt", "filter", ORACLE], policy or ["difficulty"], kind or ["usual"])
-    arms = list(map(Arm._make, crossed)) if tracer or policy or kind else standard_arms()
-    sessions = run_tutoring(load_config(config).changed("flow", tasks=tasks), arms, learners, seed, jobs)
+    usual = extras_of(loaded := load_config(config).changed("flow", tasks=tasks))
+    crossed = product(
+        tracer or ["tdbkt", "filter", ORACLE], policy or ["difficulty"], kind or ["usual"], extras or [usual]
+    )
+    arms = list(map(Arm._make, crossed)) if tracer or policy or kind or extras else standard_arms(usual)
+    sessions = run_tutoring(loaded, arms, learners, seed, jobs)
     scores = iter(list(progress(sessions, len(arms) * learners)))
-    results = {arm: describe(summarise(list(islice(scores, learners)))) for arm in arms}
+    by_arm = {arm: list(islice(scores, learners)) for arm in arms}
+    results = {arm: describe(summarise(by_arm[arm])) for arm in arms}
+    added = {arm: describe(differences) for arm, differences in gains(by_arm).items()}
     if as_json:
-        print_json(
-            {"arms": [arm._asdict() | results[arm] for arm in arms], "learners": learners, "seed": seed}
-        )
+        listed = {
+            name: [arm._asdict() | table[arm] for arm in table]
+            for name, table in (("arms", results), ("added", added))
+        }
+        print_json(listed | {"learners": learners, "seed": seed})
         return
-    rows = ([*arm, *map(str, results[arm].values())] for arm in arms)
-    header = [name.replace("_", " ") for name in (*Arm._fields, *Score._fields)]
-    print_table(f"Means of {learners} simulated sessions of {tasks} tasks, ± 95% interval", header, rows)
+    tutored = Score._fields[: Score._fields.index("next_steps")]
+    for title, table, measures in (
+        (f"Means of {learners} simulated sessions of {tasks} tasks, ± 95% interval", results, tutored),
+        ("The same sessions", results, Score._fields[len(tutored) :]),
+        ("What the extras add, learner by learner, over neither", added, GAINS),
+    ):
+        if table:
+            rows = ([*arm, *(str(table[arm][name]) for name in measures)] for arm in table)
+            print_table(title, [name.replace("_", " ") for name in (*Arm._fields, *measures)], rows)
 
 
 @app.command()

@@ -19,11 +19,13 @@ def run(
     from msgspec import to_builtins
 
     from ros_tdbkt.study.design import load_study
+    from ros_tdbkt.tutor.advisers import advisers_of
     from ros_tdbkt.tutor.config import config_files, load_config
     from ros_tdbkt.tutor.validation import solutions, unused_skills
 
     files, loaded = config_files(directory or config), load_config(directory or config)
     study, loaded = load_study(directory or config, loaded)
+    advisers_of(loaded)
     boards, unused = solutions(loaded, files["tasks"]), unused_skills(loaded)
     if as_json:
         print(json.dumps({"skills": list(loaded.skills), "unused": unused, "solutions": to_builtins(boards)}))
@@ -31,6 +33,8 @@ def run(
     for name, path in files.items():
         if name != "tests" or loaded.questions:
             print(f"Read {path}")
+    for name in loaded.learned:
+        print(f"Read {Path(directory or config or '', name)}")
     print(f"{len(boards)} tasks: each was built from the kit, and solved.")
     print(f"{len(loaded.skills)} skills: each has a check and its hints.")
     if study:

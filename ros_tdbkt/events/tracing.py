@@ -1,6 +1,10 @@
 """The events that any domain shares with a tracer."""
 
+from typing import Literal
+
 from msgspec import Struct
+
+Strategy = Literal["trial_and_error", "sequential", "whole_system"]
 
 
 class Timed(Struct, frozen=True, kw_only=True, tag_field="type"):
@@ -15,6 +19,7 @@ class Observations(Timed, frozen=True, kw_only=True, tag="observations"):
     finished: tuple[str, ...] = ()  # Skills whose prior this step updates.
     helped: tuple[str, ...] = ()  # Skills helped since the last step.
     active: bool = True  # The learner was building, not only thinking.
+    guessing: bool = False  # They were working by trial and error.
 
 
 class Beliefs(Timed, frozen=True, kw_only=True, tag="beliefs"):

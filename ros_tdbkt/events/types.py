@@ -5,21 +5,32 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from ros_tdbkt.circuit.board import Board, Part
-from ros_tdbkt.events.tracing import Beliefs, Observations, Timed
+from ros_tdbkt.events.tracing import Beliefs, Observations, Strategy, Timed
 
-FORMAT = 2  # Format 1 is the same, less the events and fields of studies and operators.
+FORMAT = 3  # Format 2 lacks next steps and strategies; format 1 also lacks studies and operators.
 
 Action = Literal["speak", "hand_over"]
 Result = Literal["done", "cancelled", "failed"]
-Rung = Literal["question", "hint", "explanation", "hand_over", "name_part"]
+Rung = Literal["question", "hint", "explanation", "hand_over", "name_part", "next_step"]
 HelpKind = (
     Rung
     | Literal["prompt", "praise", "wrong_part", "warning", "feedback", "reminder", "offer_skip", "result"]
-    | Literal["operator"]
+    | Literal["operator", "predict"]
 )
 Test = Literal["pre", "post"]
 Command = Literal[
-    "start", "pause", "skip", "end_phase", "end", "say", "hand_over", "correct", "note", "arm", "calibrate"
+    "start",
+    "pause",
+    "skip",
+    "end_phase",
+    "end",
+    "say",
+    "hand_over",
+    "correct",
+    "note",
+    "arm",
+    "calibrate",
+    "label",
 ]
 
 
@@ -72,6 +83,26 @@ class Help(Timed, frozen=True, kw_only=True, tag="help"):
     reason: str
     skill: str = ""
     part: str = ""
+    after: tuple[Part, ...] = ()  # The board once a `next_step` is taken.
+
+
+class StepFound(Timed, frozen=True, kw_only=True, tag="step"):
+    """What the hint network, or a search, makes of the board. With no text, nothing."""
+
+    text: str = ""
+    reason: str
+    part: str = ""
+    after: tuple[Part, ...] = ()
+    from_network: bool = False
+
+
+class StrategySeen(Timed, frozen=True, kw_only=True, tag="strategy"):
+    """What the classifier makes of one window."""
+
+    start: float  # Seconds into the task.
+    end: float
+    strategy: Strategy
+    chance: float
 
 
 class Withdrawn(Timed, frozen=True, kw_only=True, tag="withdrawn"):
@@ -143,6 +174,8 @@ Event = (
     | Observations
     | Beliefs
     | Help
+    | StepFound
+    | StrategySeen
     | Withdrawn
     | Outcome
     | Finish

@@ -1,5 +1,6 @@
 """Paired conversions between the library's types and ROS messages."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
@@ -35,9 +36,15 @@ def colour_topic(compressed: bool) -> tuple[Any, str]:
 
 
 def board_to_ros(board: Board, hand: bool, header: Header) -> msg.Board:
-    return msg.Board(
-        header=header, parts=[msg.Part(part=p.part, pegs=p.pegs) for p in board.parts], hand=hand
-    )
+    return msg.Board(header=header, parts=parts_to_ros(board.parts), hand=hand)
+
+
+def parts_to_ros(parts: Iterable[Part]) -> list[msg.Part]:
+    return [msg.Part(part=part.part, pegs=part.pegs) for part in parts]
+
+
+def parts_from_ros(parts: Iterable[msg.Part]) -> tuple[Part, ...]:
+    return checked(Part(part.part, tuple(part.pegs)) for part in parts).parts
 
 
 def board_to_json(board: Board) -> str:
@@ -77,7 +84,7 @@ def sight_to_ros(sight: "Sight", header: Header) -> msg.Board:
 
 
 def board_from_ros(board: msg.Board, time: float) -> BoardSeen:
-    parts = checked(Part(part.part, tuple(part.pegs)) for part in board.parts).parts
+    parts = parts_from_ros(board.parts)
     return BoardSeen(
         time=time, parts=parts, hand=board.hand, hidden=tuple(board.hidden), unknown=tuple(board.unknown)
     )
@@ -95,6 +102,7 @@ def observations_to_ros(seen: Observations, session: str, config: str = "") -> m
         finished=seen.finished,
         helped=seen.helped,
         active=seen.active,
+        guessing=seen.guessing,
         config="" if seen.step else config,
     )
 
@@ -112,6 +120,7 @@ def observations_from_ros(seen: msg.Observations) -> Observations:
         finished=tuple(seen.finished),
         helped=tuple(seen.helped),
         active=seen.active,
+        guessing=seen.guessing,
     )
 
 
@@ -138,12 +147,19 @@ def beliefs_from_ros(beliefs: msg.Beliefs) -> Beliefs:
 
 
 def help_to_ros(help: Help, stamp: Time) -> msg.Utterance:
-    urgent = help.kind == "warning"
+    urgent, after = help.kind == "warning", parts_to_ros(help.after)
     return msg.Utterance(
-        stamp=stamp, text=help.text, urgent=urgent, kind=help.kind, skill=help.skill, part=help.part
+        stamp=stamp,
+        text=help.text,
+        urgent=urgent,
+        kind=help.kind,
+        skill=help.skill,
+        part=help.part,
+        after=after,
     )
 
 
 def help_from_ros(said: msg.Utterance, time: float) -> Help:
     """What a listener can know of it."""
-    return Help(time=time, id=0, kind=said.kind, text=said.text, reason="", skill=said.skill, part=said.part)
+    about = {"skill": said.skill, "part": said.part, "after": parts_from_ros(said.after)}
+    return Help(time=time, id=0, kind=said.kind, text=said.text, reason="", **about)

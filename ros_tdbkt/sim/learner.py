@@ -1,7 +1,8 @@
 """A simulated learner: hidden mastery, two hands, and ears for the robot."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from ros_tdbkt.tutor.questions import Question
 
 # Chosen to be plausible; none is fitted to people.
 LEARNING_CHANCE = {"question": 0.25, "hint": 0.5, "explanation": 0.8, "hand_over": 0.6, "name_part": 0.6}
+FOLLOWING_CHANCE, STEP_LEARNING_CHANCE = 0.9, 0.25
 STOPGAP_CHANCES = {Stopgap.LOOKALIKE: 0.45, Stopgap.GAP: 0.35, Stopgap.WIRE: 0.2}
 FIDDLE_CHANCE = 0.08
 THINK_SEC, REACH_SEC, CHECK_SEC, PUZZLE_SEC = (1.5, 5.0), (1.0, 2.5), (3.0, 8.0), (50.0, 110.0)
@@ -30,9 +32,11 @@ class Habits(NamedTuple):
     luck: float = 0.0  # Is added to every chance of a guess,
     carelessness: float = 0.0  # and this to every chance of a slip.
     forgetting: float = 0.0  # The chance of losing each skill between tasks.
+    uptake: float = 1.0  # Multiplies every chance of learning from help.
 
 
 USUAL = Habits()
+FIRST = itemgetter(0)
 
 
 class Learner:
@@ -99,7 +103,7 @@ class Learner:
         self._placement = int(self._rng.integers(FREE_COLUMNS + 1)), bool(self._rng.integers(2))
         if given:
             self._parts, self._placement = list(given), (0, turned)
-        self._warned = False
+        self._warned = self._guided = False
         self._heard.clear()
         self._received.clear()
         self._rethink()
@@ -142,9 +146,12 @@ class Learner:
         return self._rng.random() < (1 - slip if name in self.mastered else guess)
 
     def _take_in(self, help: Help) -> None:
+        if help.kind == "next_step":
+            self._follow(help)
+            return
         failing = set(self._failing)
-        if help.kind in LEARNING_CHANCE:
-            if self._rng.random() < LEARNING_CHANCE[help.kind]:
+        if help.kind in LEARNING_CHANCE and help.skill:
+            if self._rng.random() < LEARNING_CHANCE[help.kind] * self._habits.uptake:
                 self.mastered.add(help.skill)
             if help.skill in self.mastered or help.kind == "name_part" or help.part in self._received:
                 self._failing.discard(help.skill)
@@ -154,7 +161,19 @@ class Learner:
             self._stopgaps = dict.fromkeys(self._stopgaps, Stopgap.GAP)
         mended = self._failing != failing or help.part == "B1"
         self._warned = help.kind == "warning" or (self._warned and not mended)
-        self._rethink()
+        # They stay with the robot's layout until they have an idea of their own.
+        self._guided &= not (self._failing != failing or help.kind == "warning")
+        if not self._guided:
+            self._rethink()
+
+    def _follow(self, step: Help) -> None:
+        if self._rng.random() >= FOLLOWING_CHANCE:
+            return
+        own = {part.canonical(): part for part in self._parts}
+        self._target, self._guided = [own.get(part, part) for part in step.after], True
+        self._failing.discard(step.skill)
+        if step.skill and self._rng.random() < STEP_LEARNING_CHANCE * self._habits.uptake:
+            self.mastered.add(step.skill)
 
     def _rethink(self) -> None:
         failing = {self._config.skills[skill].check for skill in self._failing}
@@ -174,35 +193,47 @@ class Learner:
         if self._parts and not self._given:
             yield from self._reach(self._parts[0], [])
         while True:
-            while not self._built():
-                yield from self._reach(*self._next_move())
-            for _ in range(round(self._seconds(PUZZLE_SEC if self._failing else CHECK_SEC))):
-                yield 1
-                if not self._built():
-                    break
-            else:
-                self._pressed = True
-                yield 2 * LISTEN_SEC
+            yield from self._carry_on()
+
+    def _carry_on(self) -> Iterator[float]:
+        return self._look_over() if self._built() else self._reach(*self._next_move())
+
+    def _look_over(self, share: float = 1) -> Iterator[float]:
+        """Then presses Finish, unless they have thought better of the circuit."""
+        for _ in range(
+            round(self._seconds(PUZZLE_SEC) * share if self._failing else self._seconds(CHECK_SEC))
+        ):
+            yield 1
+            if not self._built():
+                return
+        yield from self._press()
+
+    def _press(self) -> Iterator[float]:
+        self._pressed = True
+        yield 2 * LISTEN_SEC
 
     def _built(self) -> bool:
         return set(self._parts) == set(self._target)
 
-    def _next_move(self) -> tuple[Part, list[Part]]:
+    def _next_move(self, choose: Callable[[list[Part]], Part] = FIRST) -> tuple[Part, list[Part]]:
         """The part to touch, and the board afterwards."""
         if surplus := [part for part in self._parts if part not in self._target]:
             lifted = min(surplus, key=lambda part: part.part != "B1")
         elif self._parts and self._rng.random() < FIDDLE_CHANCE:
             lifted = self._parts[-1]
         else:
-            placed = next(part for part in self._target if part not in self._parts)
+            placed = choose([part for part in self._target if part not in self._parts])
             return placed, [*self._parts, placed]
         return lifted, [part for part in self._parts if part != lifted]
 
     def _reach(self, part: Part, parts_after: list[Part]) -> Iterator[float]:
+        yield from self._touch(part, parts_after)
+        yield self._seconds(THINK_SEC) * self._habits.slowness
+
+    def _touch(self, part: Part, parts_after: list[Part]) -> Iterator[float]:
         self.hand_at = part.pegs[len(part.pegs) // 2]
         yield self._seconds(REACH_SEC)
         self._parts, self.hand_at = parts_after, None
-        yield self._seconds(THINK_SEC) * self._habits.slowness
 
     def _seconds(self, bounds: tuple[float, float]) -> float:
         return self._rng.uniform(*bounds)

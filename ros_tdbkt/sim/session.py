@@ -21,10 +21,14 @@ def seeded_learner(config: Config, seed: int) -> Learner:
 
 
 def simulate(
-    config: Config, learner: Learner, seed: int, estimate: Callable[[Observations], Beliefs] | None = None
+    config: Config,
+    learner: Learner,
+    seed: int,
+    estimate: Callable[[Observations], Beliefs] | None = None,
+    session: Visit | None = None,
 ) -> Iterator[Event]:
     """The events as they happen, with a camera that makes no mistakes and a robot that acts at once."""
-    session = Visit(config)
+    session = session or Visit(config)
     estimate = estimate or Estimator(config.skills, config.tutor.tracing).update
 
     exam: Exam | None = None

@@ -11,7 +11,7 @@ from ros_tdbkt.errors import InputError
 from ros_tdbkt.files import Positive, Section, Text, convert, read_yaml
 from ros_tdbkt.tutor.config import Config, config_files
 from ros_tdbkt.tutor.questions import read_questions
-from ros_tdbkt.tutor.settings import Count, HelpPolicy, TaskPolicy
+from ros_tdbkt.tutor.settings import Count, HelpPolicy, StrategyPolicy, TaskPolicy
 
 
 class Condition(Section, frozen=True, kw_only=True):
@@ -19,6 +19,8 @@ class Condition(Section, frozen=True, kw_only=True):
 
     tracer: str | None = None
     help: HelpPolicy | None = None
+    next_step: bool | None = None
+    strategy: StrategyPolicy | None = None
     task_policy: TaskPolicy | None = None
     embodiment: Literal["arm", "voice", "screen"] | None = None
     pacing: dict[str, Any] = {}  # noqa: RUF012
@@ -49,6 +51,8 @@ class Study(Section, frozen=True, kw_only=True):
         condition, body = self.conditions[name], self.conditions[name].embodiment
         flow: dict[str, Any] = {
             "help": condition.help,
+            "next_step": condition.next_step,
+            "strategy": condition.strategy,
             "task_policy": condition.task_policy,
             "hand_over": body and body == "arm",
             "voice": body and body != "screen",

@@ -37,8 +37,11 @@ TIDY = {
             "tasks": "Tasks given",
             "solved": "Tasks solved",
             "minutes": "Spent in tasks, less pauses",
-            "hints": "Questions, hints, explanations, and parts named or handed over",
+            "hints": "Questions, hints, explanations, parts named or handed over, and next steps",
             "requests": "Presses of Help",
+            "next_steps": "Hints that said which part to move",
+            "network_steps": "Those of them that came from earlier learners, not from a search",
+            "predictions": "Times that the learner was asked to predict before trying",
         },
         lambda r: [
             (
@@ -58,6 +61,7 @@ TIDY = {
                     r.hints,
                     r.requests,
                 ),
+                *(r.help_given["next_step"], r.network_steps, r.help_given["predict"]),
             )
         ],
     ),
@@ -120,6 +124,20 @@ TIDY = {
             for h in t.helps
         ),
     ),
+    "strategies": Table(
+        _TASK
+        | {
+            "start": "Of the window, in seconds into the task",
+            "end": "The same",
+            "strategy": "The classifier's: trial_and_error, sequential or whole_system",
+            "chance": "That the classifier gave it",
+        },
+        lambda r: (
+            (t.given.task, t.given.id, s.start, s.end, s.strategy, s.chance)
+            for t in r.tasks
+            for s in t.strategies
+        ),
+    ),
     "answers": Table(
         {
             "test": "pre or post",
@@ -134,7 +152,8 @@ TIDY = {
     ),
     "faults": Table(_TIME | {"source": "The node or action", "text": "What went wrong"}, lambda r: r.faults),
     "operator": Table(
-        _TIME | {"command": "As in the event log", "text": "A note, words or a board"}, lambda r: r.overrides
+        _TIME | {"command": "As in the event log", "text": "A note, words, a label or a board"},
+        lambda r: r.overrides,
     ),
 }
 _PYBKT = {

@@ -113,7 +113,7 @@ def _skills_believed(result: Result) -> Any:
 
 def _help(results: Sequence[Result], looks: Mapping[str, Any]) -> Figure:
     figure = Figure((5.2, 3.6), layout="constrained")
-    axes, kinds = figure.subplots(), (*TEACHING, "praise", "feedback", "wrong_part", "warning")
+    axes, kinds = figure.subplots(), (*TEACHING, "predict", "praise", "feedback", "wrong_part", "warning")
     names, bars = sorted({result.condition for result in results}), []
     for place, (name, hatch) in enumerate(zip(names, cycle(("", "///", "...", "xx")))):
         counts = [result.help_given for result in results if result.condition == name]

@@ -13,9 +13,9 @@ from ros_tdbkt.errors import InputError
 from ros_tdbkt.events.types import Membership
 from ros_tdbkt.files import read_json, write_file
 from ros_tdbkt.study.design import Study
-from ros_tdbkt.tutor.config import Config
+from ros_tdbkt.tutor.config import Config, stored_config, without_next_steps
 
-FORMAT = 1
+FORMAT = 2  # Format 1 is the same, but its study began before there were next steps.
 NAME = "study.json"
 
 
@@ -33,12 +33,17 @@ class Ledger(msgspec.Struct):
     conditions: dict[str, str] = {}  # By participant, in the order of their arrival.
     edits: list[Edit] = []
 
+    def as_begun(self, config: Config) -> Config:
+        """A new release must not change what the later participants of a study get."""
+        return without_next_steps(config) if self.format == 1 else config
+
 
 def read_ledger(out: Path) -> Ledger | None:
     if not (path := out / NAME).exists():
         return None
-    if (ledger := read_json(path, Ledger)).format != FORMAT:
-        raise InputError(f"{path}: this release reads format {FORMAT}, not {ledger.format}")
+    if not 1 <= (ledger := read_json(path, Ledger)).format <= FORMAT:
+        raise InputError(f"{path}: this release reads formats up to {FORMAT}, not {ledger.format}")
+    ledger.settings |= settings_of(ledger.as_begun(stored_config(ledger.settings, path, "settings")))
     return ledger
 
 
@@ -84,9 +89,9 @@ def admit(
 
 
 def settings_of(config: Config) -> dict[str, Any]:
-    """Less the bench, whose calibration may change from day to day."""
+    """Less the bench, whose calibration may change from day to day, and the directory's name."""
     settings: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(config))
-    del settings["bench"]
+    del settings["bench"], settings["directory"]
     return settings
 
 

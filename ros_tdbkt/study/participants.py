@@ -20,7 +20,8 @@ from ros_tdbkt.events.types import Fault, Header
 from ros_tdbkt.files import write_file
 from ros_tdbkt.study.design import Study
 from ros_tdbkt.study.ledger import admit, differences, read_ledger, settings_of
-from ros_tdbkt.tutor.config import Config
+from ros_tdbkt.tutor.advisers import advisers_of
+from ros_tdbkt.tutor.config import Config, predates_next_steps, without_next_steps
 from ros_tdbkt.tutor.record import Record, new_record, resumed_record
 
 DELETED = "deleted"
@@ -48,8 +49,10 @@ def receive(
         raise InputError(
             f"visit {visit}: give the `participant`, who must have had the visit before it in {out}"
         )
-    if study is None and (ledger := read_ledger(out)):
+    if (ledger := read_ledger(out)) and study is None:
         raise InputError(f"{out}: holds the study {ledger.name!r}; give its `config`, or another `out`")
+    advisers_of(config)  # A fault in their files must not cost a place in the study.
+    config = shared = ledger.as_begun(config) if ledger else config
     participant, log = _claim(out, participant, visit)
     try:
         for earlier in range(1, visit):
@@ -58,7 +61,7 @@ def receive(
             return _resume(log, config, study)
         member = None
         if study:
-            member = admit(out, participant, study, config, now, simulated, partial(_never_came, out))
+            member = admit(out, participant, study, shared, now, simulated, partial(_never_came, out))
             # Or every participant would get the same "random" tasks.
             seed = int(
                 np.random.default_rng([study.seed, seed, visit, *participant.encode()]).integers(2**31)
@@ -69,7 +72,7 @@ def receive(
             participant=participant,
             started=now.isoformat(timespec="seconds"),
             seed=seed,
-            config=to_builtins(config),
+            config=to_builtins(replace(config, directory="")),
             study=member,
             simulated=simulated,
         )
@@ -83,8 +86,14 @@ def _resume(log: LogWriter, config: Config, study: Study | None) -> Record:
     record = resumed_record(log)
     if study and (member := record.header.study) and member.condition in study.conditions:
         config = study.configured(config, member.condition)
-    if changes := differences(settings_of(record.visit.config), settings_of(config)):
-        text = f"changed since this session began, and not used in it: {'; '.join(changes[:5])}"
+    began, record.visit.advisers = record.visit.config, advisers_of(config)
+    config = without_next_steps(config) if predates_next_steps(record.header) else config
+    relearned = [name for name, _ in began.learned.items() ^ config.learned.items()]
+    edited = differences(settings_of(began), settings_of(replace(config, learned=began.learned)))
+    for changes, use in ((edited[:5], "not used in it"), (sorted(set(relearned)), "used as it is now")):
+        if not changes:
+            continue
+        text = f"changed since this session began, and {use}: {'; '.join(changes)}"
         log.write(
             noted := record.visit.note(Fault(time=record.past[-1].time, source="configuration", text=text))
         )

@@ -22,12 +22,14 @@ from ros_tdbkt.events.types import (
     Request,
     Resumed,
     Rung,
+    StepFound,
+    StrategySeen,
     TaskEnded,
     TaskGiven,
 )
 from ros_tdbkt.tutor.exam import CUT_SHORT, UNSEEN
 from ros_tdbkt.tutor.recordings import find_logs
-from ros_tdbkt.tutor.remarks import HAND_OVER_FAILED
+from ros_tdbkt.tutor.remarks import FOR_A_STEP, HAND_OVER_FAILED
 
 TEACHING = get_args(Rung)
 
@@ -54,6 +56,7 @@ class TaskResult:
     steps: list[tuple[Observations, Beliefs]] = field(default_factory=list)
     helps: list[Help] = field(default_factory=list)
     attempts: list[Attempt] = field(default_factory=list)
+    strategies: list[StrategySeen] = field(default_factory=list)
 
     @property
     def seconds(self) -> float:
@@ -71,6 +74,7 @@ class Result:
     faults: list[Incident] = field(default_factory=list)
     overrides: list[Incident] = field(default_factory=list)
     requests: int = 0
+    network_steps: int = 0  # Next steps that came from earlier learners, not from a search.
     complete: bool = False
     ending: str = ""
 
@@ -115,8 +119,8 @@ class Result:
 
 
 def _repeats(help: Help) -> bool:
-    """Naming a part that the arm failed to bring is still the one hint."""
-    return help.reason == HAND_OVER_FAILED
+    """Naming a part that the arm failed to bring is still the one hint, and so is a step with its part."""
+    return help.reason in (HAND_OVER_FAILED, FOR_A_STEP)
 
 
 def read_results(directory: Path) -> list[Result]:
@@ -164,6 +168,10 @@ def summarise(header: Header, visit: int, events: Iterable[Event]) -> Result:
                 task.helps.append(event)
                 if event.kind in TEACHING and event.skill and not _repeats(event):
                     task.attempts.append(Attempt(event.time, event.skill, "hint", event.text))
+            case StepFound():
+                result.network_steps += event.from_network
+            case StrategySeen() if task:
+                task.strategies.append(event)
             case Marked():
                 result.marks.append(event)
             case Request():

@@ -68,9 +68,8 @@ class Estimator:
         if self.latest and seen.task != self.latest.task:
             self._tracer.start_task()
         shown = np.array([seen.shown.get(name) for name in self._names], dtype=float)
-        beliefs = self._tracer.step(
-            seen.task_time, shown, self._marked(seen.finished), self._marked(seen.helped), seen.active
-        )
+        finished, helped = self._marked(seen.finished), self._marked(seen.helped)
+        beliefs = self._tracer.step(seen.task_time, shown, finished, helped, seen.active, seen.guessing)
         self.latest = Beliefs(
             time=seen.time,
             task=seen.task,

@@ -29,9 +29,7 @@ class Filter(Tracer):
     def __init__(self, parameters: Parameters) -> None:
         super().__init__(parameters)
         self._dynamics = parameters.dynamics
-        self._success = np.stack([self.guess, 1 - self.slip])
-        # Having been reminded, a master must slip twice over to fail.
-        self._success_after_help = np.stack([self.guess, 1 - self.slip**2])
+        self._usual_success = self._successes(self.guess)
         self._dependents, self._needed = np.array(parameters.needs, dtype=int).reshape(-1, 2).T
 
     def start_task(self) -> None:
@@ -46,7 +44,15 @@ class Filter(Tracer):
         if self.parameters.needs:
             self._started[..., [skill for skill, _ in self.parameters.needs]] = False
 
+    def _successes(self, guess: Floats) -> tuple[Floats, Floats]:
+        """Unaided, and after help. Having been reminded, a master must slip twice over to fail."""
+        return np.stack([guess, 1 - self.slip]), np.stack([guess, 1 - self.slip**2])
+
     def _update(self, step: Step) -> None:
+        self._success, self._success_after_help = self._usual_success
+        if step.guessing.any():
+            luck = step.guessing * self._dynamics.trial_and_error * (1 - self.slip - self.guess)
+            self._success, self._success_after_help = self._successes(self.guess + luck)
         if step.helped.any():
             self._learn(step.helped)
         self._advance(step)

@@ -28,6 +28,7 @@ class _Round:
     finished: Bools
     helped: Bools
     active: Bools
+    guessing: Bools
 
 
 class Likelihood:
@@ -65,7 +66,9 @@ class Likelihood:
                 beliefs[columns], guess, slip, attempt_time, 1, error, self._dynamics, one.needs
             )
             tracer, score = Filter(parameters), total[columns]
-            for step in zip(one.times, one.shown, one.finished, one.helped, one.active, strict=True):
+            for step in zip(
+                one.times, one.shown, one.finished, one.helped, one.active, one.guessing, strict=True
+            ):
                 tracer.step(*step)
                 score += np.log(tracer.likelihood)
             beliefs[columns], total[columns] = tracer.prior, score
@@ -93,7 +96,7 @@ def _side_by_side(tasks: Sequence[Sequence[Observations]], skills: Mapping[str, 
         raise InputError("the sessions were recorded with different values of step_sec")
     rows = {time: row for row, time in enumerate(times)}
     shown = np.full((len(times), len(columns)), np.nan)
-    finished, helped, active = np.zeros((3, *shown.shape), dtype=bool)
+    finished, helped, active, guessing = np.zeros((4, *shown.shape), dtype=bool)
     for session, task in enumerate(tasks):
         for step in task:
             for skill, value in step.shown.items():
@@ -101,6 +104,7 @@ def _side_by_side(tasks: Sequence[Sequence[Observations]], skills: Mapping[str, 
                     cell = rows[step.task_time], columns[session, skill]
                     shown[cell], active[cell], finished[cell] = value, step.active, skill in step.finished
                     helped[cell] |= skill in step.helped
+                    guessing[cell] = step.guessing
     needs = [
         (column, columns[session, need])
         for (session, skill), column in columns.items()
@@ -110,4 +114,4 @@ def _side_by_side(tasks: Sequence[Sequence[Observations]], skills: Mapping[str, 
     owners, names = (
         np.array([(session, places[skill]) for session, skill in columns], dtype=int).reshape(-1, 2).T
     )
-    return _Round(owners, names, needs, times, shown, finished, helped, active)
+    return _Round(owners, names, needs, times, shown, finished, helped, active, guessing)

@@ -29,11 +29,12 @@ class Dynamics(Section, frozen=True, kw_only=True):
     lifted_sec: float = 10.0  # and for how long.
     building_pace: float = 2.0  # What a second counts for while the learner builds,
     thinking_pace: float = 0.5  # and while they only look.
+    trial_and_error: float = 0.5  # How far it raises a guess, from its own chance to a master's.
 
     def __post_init__(self) -> None:
         for name in self.__struct_fields__:
             value = np.array(getattr(self, name))
-            if name in ("reattempt", "learning", "late", "lifts_per_sec"):
+            if name in ("reattempt", "learning", "late", "lifts_per_sec", "trial_and_error"):
                 _require(name, value, (value >= 0) & (value <= 1), "from 0 to 1")
             else:
                 _require(name, value, (value >= 1e-3) & (value <= 1e6), "from 0.001 to a million")
@@ -83,6 +84,7 @@ class Step(NamedTuple):
     finished: Bools
     helped: Bools
     active: Bools | None
+    guessing: Bools
 
 
 class Tracer(ABC):
@@ -104,11 +106,13 @@ class Tracer(ABC):
         finished: ArrayLike = False,
         helped: ArrayLike = False,
         active: ArrayLike | None = None,
+        guessing: ArrayLike = False,
     ) -> Floats:
         """The beliefs `time` seconds into the task.
 
         `shown` is 1, 0, or NaN for missing. `finished` and `helped` mark skills that the learner has just
-        called finished, or been helped with. `active` is whether they were building, if that is known.
+        called finished, or been helped with. `active` is whether they were building, if that is known,
+        and `guessing` whether by trial and error.
         """
         if not self.time <= time < math.inf:
             raise InputError(
@@ -123,7 +127,8 @@ class Tracer(ABC):
         elapsed_sec, self.time = time - self.time, time
         busy = None if active is None else np.asarray(active, dtype=bool)
         pressed = seen & np.asarray(finished, dtype=bool)
-        self._update(Step(elapsed_sec, right, seen, pressed, np.asarray(helped, dtype=bool), busy))
+        helped, guessing = np.asarray(helped, dtype=bool), np.asarray(guessing, dtype=bool)
+        self._update(Step(elapsed_sec, right, seen, pressed, helped, busy, guessing))
         return self.belief
 
     @abstractmethod

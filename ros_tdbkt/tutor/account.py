@@ -18,6 +18,7 @@ from ros_tdbkt.events.types import (
     Override,
     Request,
     Resumed,
+    StrategySeen,
     TaskEnded,
     TaskGiven,
     Withdrawn,
@@ -25,6 +26,11 @@ from ros_tdbkt.events.types import (
 from ros_tdbkt.tutor.config import Config
 
 BELIEFS_EVERY_SEC = 30
+STRATEGY_NAMES = {
+    "trial_and_error": "trial and error",
+    "sequential": "sequential",
+    "whole_system": "whole circuit",
+}
 
 
 class Account:
@@ -34,6 +40,7 @@ class Account:
         self._parts: Counter[str] = Counter()
         self._priors: dict[str, float] = {}
         self._beliefs_due = 0.0
+        self._strategy = ""
         self._results: list[bool] = []
 
     def tell(self, events: Iterable[Event]) -> list[str]:
@@ -50,6 +57,7 @@ class Account:
         match event:
             case TaskGiven():
                 self._skills, self._beliefs_due = self._config.tasks[event.id].skills, event.time
+                self._strategy = ""
                 return [(f"TASK {event.task}", f"{event.id}: {event.reason}")]
             case BoardSeen():
                 before, self._parts = (
@@ -66,6 +74,9 @@ class Account:
                 if event.time >= self._beliefs_due:
                     self._beliefs_due = event.time + BELIEFS_EVERY_SEC
                     return [("beliefs", self._numbers(event.beliefs))]
+            case StrategySeen() if event.strategy != self._strategy:
+                self._strategy = event.strategy
+                return [("strategy", f"{STRATEGY_NAMES[event.strategy]}, with chance {event.chance:.2f}")]
             case Help():
                 return [("robot", f'"{event.text}"'), ("", f"{event.kind}: {event.reason}")]
             case Withdrawn():
@@ -92,6 +103,11 @@ class Account:
                 return [("marked", f"{event.id}, {event.reason}: shows {shown}")]
             case Override():
                 text = "the reading" if event.command == "correct" else event.text
+                if event.command == "label":
+                    name, _, ago = text.partition(":")
+                    text = STRATEGY_NAMES.get(name, name or "unsure") + (
+                        f", from {ago} s ago" if ago.strip("0") else ""
+                    )
                 return [("operator", f"{event.command}: {text}" if text else event.command)]
             case Fault():
                 return [("fault", f"{event.source}: {event.text or 'ok again'}")]

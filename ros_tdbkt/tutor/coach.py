@@ -2,12 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from ros_tdbkt.circuit.board import BATTERIES, WIRES
+from ros_tdbkt.circuit.board import BATTERIES, WIRES, Board, Part
 from ros_tdbkt.events.tracing import Beliefs
-from ros_tdbkt.events.types import HelpKind, Rung
+from ros_tdbkt.events.types import HelpKind, Rung, StepFound, StrategySeen
 from ros_tdbkt.tutor.config import Config
 from ros_tdbkt.tutor.curriculum import Task
 from ros_tdbkt.tutor.judge import Verdict
@@ -21,6 +21,15 @@ class Remark(NamedTuple):
     reason: str
     skill: str = ""
     part: str = ""
+    after: tuple[Part, ...] = ()
+
+
+class StepWanted(NamedTuple):
+    """The coach cannot go on without the next step for this board."""
+
+    board: Board
+    why: str
+    otherwise: Remark | None = None
 
 
 class Coach:
@@ -38,6 +47,9 @@ class Coach:
         self._wrong_from: dict[str, float] = {}
         self._changed_at = 0.0
         self._failed_presses = 0
+        self._predict_from = 0.0
+        self._stepped_from: set[Board] = set()
+        self._step_leads_to: Board | None = None
         self.may_skip = False
 
     def watch(self, time: float, verdict: Verdict) -> None:
@@ -62,7 +74,9 @@ class Coach:
         wrong = [part.part for part in verdict.board.parts if part.part not in useful]
         self._wrong_from = {part: self._wrong_from.get(part, due) for part in wrong}
 
-    def advise(self, time: float, quiet_sec: float, beliefs: Beliefs) -> Remark | None:
+    def advise(
+        self, time: float, quiet_sec: float, beliefs: Beliefs, guessing: StrategySeen | None = None
+    ) -> Remark | StepWanted | None:
         """What to say about the view just watched, after `quiet_sec` of silence."""
         verdict, pacing = self._verdict, self._pacing
         assert verdict
@@ -75,6 +89,13 @@ class Coach:
             return remark
         if not verdict.solved and (wrong_part := self._wrong_part(time)):
             return wrong_part
+        if guessing and not verdict.solved and time >= self._predict_from:
+            self._predict_from = time + pacing.predict_gap_sec
+            reason = f"trial and error, with chance {guessing.chance:.2f}"
+            return Remark("predict", self._config.phrase("predict"), reason)
+        following = verdict.real_board == self._step_leads_to and not self._teachable(verdict)
+        if following and (wanted := self._first_step_for(verdict, "the last step was taken")):
+            return wanted
         building = time - self._changed_at < pacing.still_sec and quiet_sec < pacing.building_sec
         if quiet_sec < pacing.help_gap_sec or building:
             return None
@@ -85,7 +106,7 @@ class Coach:
             return self._teach(due, beliefs.beliefs) if due else None
         return self._last_word(verdict) if time - self._changed_at >= pacing.help_gap_sec else None
 
-    def answer_request(self, beliefs: Beliefs) -> Remark:
+    def answer_request(self, beliefs: Beliefs) -> Remark | StepWanted:
         verdict, phrase = self._verdict, self._config.phrase
         assert verdict
         if self._config.tutor.flow.help == "none":
@@ -93,13 +114,27 @@ class Coach:
         if "short_circuit" in verdict.dangers:
             return Remark("feedback", phrase("short_circuit"), "asked for help, with a short circuit")
         if verdict.battery_off and (remark := self._while_battery_is_off(verdict)):
-            return remark
+            return self._step_if_heard(remark, verdict) if verdict.hazards else remark
         if teachable := self._teachable(verdict):
             return self._teach(dict.fromkeys(teachable, "and help was asked for"), beliefs.beliefs)
         if verdict.solved:
             return Remark("reminder", phrase("press_finish"), "asked for help, with the task solved")
         cause, text = self._diagnosis(verdict)
-        return Remark("feedback", text, f"asked for help, with {cause}")
+        return self._step_if_heard(Remark("feedback", text, f"asked for help, with {cause}"), verdict)
+
+    def tell_step(
+        self, wanted: StepWanted, found: StepFound, changed: Iterable[str], skill: str
+    ) -> Remark | None:
+        """No lower rung is left for the skills that the step has `changed`, even one that it undoes."""
+        self._stepped_from.add(wanted.board)
+        if not found.text:
+            return wanted.otherwise
+        self._step_leads_to = Board(found.after)
+        for name in changed:
+            self._rungs_given[name] = len(self._ladder(name))
+        return Remark(
+            "next_step", found.text, f"{wanted.why}; {found.reason}", skill, found.part, found.after
+        )
 
     def answer_press(self, verdict: Verdict | None, beliefs: Beliefs, unseen: str) -> Remark:
         """What to say when Finish is pressed on a task that is not solved, or is `unseen`."""
@@ -185,7 +220,26 @@ class Coach:
             return f"{time:.0f} s in against {expected_sec:g} s expected"
         return None
 
-    def _last_word(self, verdict: Verdict) -> Remark | None:
+    def _first_step_for(self, verdict: Verdict, why: str) -> StepWanted | None:
+        """Unasked, each board gets one. So a learner who does not take it is offered a way out."""
+        if (
+            self._config.tutor.flow.next_step
+            and not verdict.solved
+            and verdict.real_board not in self._stepped_from
+        ):
+            return StepWanted(verdict.real_board, why)
+        return None
+
+    def _step_if_heard(self, remark: Remark, verdict: Verdict) -> Remark | StepWanted:
+        """An answer to a request, unless it would be a repeat or would break into a run of steps."""
+        if not self._config.tutor.flow.next_step:
+            return remark
+        if self._step_leads_to or any(said.text == remark.text for said in self._said):
+            return StepWanted(verdict.real_board, "help was asked for, and no other is left", remark)
+        self._said.add(remark)
+        return remark
+
+    def _last_word(self, verdict: Verdict) -> Remark | StepWanted | None:
         phrase = self._config.phrase
         if verdict.solved:
             reminder = Remark("reminder", phrase("press_finish"), "solved, but Finish has not been pressed")
@@ -194,6 +248,8 @@ class Coach:
             cause, text = self._diagnosis(verdict)
             if self._is_new(feedback := Remark("feedback", text, f"no skill is to blame, but {cause}")):
                 return feedback
+        if wanted := self._first_step_for(verdict, "no other help is left"):
+            return wanted
         if self._is_new(offer := Remark("offer_skip", phrase("offer_skip"), "no help is left to give")):
             self.may_skip = True
             return offer

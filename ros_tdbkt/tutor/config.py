@@ -1,5 +1,6 @@
 """The whole configuration: a lab's own files over the shipped ones."""
 
+import hashlib
 from functools import cache
 from pathlib import Path
 from string import Template
@@ -22,6 +23,8 @@ T = TypeVar("T")
 SHIPPED = SHARE / "config"
 SIMULATED_BENCH = SHIPPED / "simulated"
 EXAMPLE_STUDY = SHIPPED / "example_study"
+SHIPPED_STRATEGY = SHIPPED / "strategy"
+NETWORKS, CLASSIFIER = LEARNED = "hints.json", "strategy.json"
 NAMES = ("kit", "skills", "tasks", "tutor", "bench", "tests", "study")
 EXPECTED = ", ".join(f"{name}.yaml" for name in NAMES)
 
@@ -33,6 +36,8 @@ class Config(Struct, frozen=True):
     tutor: Settings
     bench: Bench
     questions: dict[str, Question] = {}
+    learned: dict[str, str] = {}  # The SHA-256 of each of the bench's own learned files,
+    directory: str = ""  # and where they are, which a log leaves out.
 
     @property
     def parts_to_hand_over(self) -> list[str]:
@@ -68,7 +73,7 @@ def config_files(directory: Path | None = None) -> dict[str, Path]:
         return shipped
     if not directory.is_dir():
         raise InputError(f"{directory}: not a directory; give the directory that holds your YAML files")
-    if not (own := own_files(directory)):
+    if not ((own := own_files(directory)) or any((directory / name).exists() for name in LEARNED)):
         raise InputError(f"{directory}: holds none of {EXPECTED}")
     return shipped | own
 
@@ -78,7 +83,20 @@ def load_config(directory: Path | None = None) -> Config:
     files = config_files(directory)
     skills = read_skills(files["skills"])
     kit, tasks = _over_shipped(files, "kit", Kit), read_tasks(files["tasks"], skills)
-    return Config(kit, skills, tasks, load_settings(files), load_bench(files))
+    config = Config(kit, skills, tasks, load_settings(files), load_bench(files))
+    if directory and (
+        learned := {name: _digest(directory / name) for name in LEARNED if (directory / name).exists()}
+    ):
+        return replace(config, learned=learned, directory=str(directory.absolute()))
+    return config
+
+
+def _digest(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
 
 
 def load_settings(files: dict[str, Path]) -> Settings:
@@ -106,9 +124,22 @@ def update_bench(directory: Path, **sections: dict[str, Any]) -> Path:
 
 
 def logged_config(header: Header, path: Path) -> Config:
-    """Keys that were added after the log was written take their shipped values, which change nothing."""
-    completed = {name: _merged(name, header.config.get(name) or {}) for name in ("tutor", "bench")}
-    return convert(header.config | completed, Config, path, "config")
+    config = stored_config(header.config, path, "config")
+    return without_next_steps(config) if predates_next_steps(header) else config
+
+
+def stored_config(stored: dict[str, Any], path: Path, key: str) -> Config:
+    """Keys that were added since take their shipped values. Of those only `next_step` changes anything."""
+    completed = {name: _merged(name, stored.get(name) or {}) for name in ("tutor", "bench")}
+    return convert(stored | completed | {"directory": ""}, Config, path, key)
+
+
+def predates_next_steps(header: Header) -> bool:
+    return header.format < 3
+
+
+def without_next_steps(config: Config) -> Config:
+    return config.changed("flow", next_step=False)
 
 
 def _over_shipped(files: dict[str, Path], name: str, kind: type[T]) -> T:

@@ -22,6 +22,7 @@ class Evidence:
         self._latest: dict[str, bool] = {}
         self._counted: set[str] = set()
         self._supplied: set[str] = set()
+        self._excused: set[str] = set()
 
     def start_from(self, verdict: Verdict) -> None:
         """Notes what was there before the learner began. Only the first call counts."""
@@ -32,6 +33,10 @@ class Evidence:
     def supply(self, skill: str) -> None:
         self._credit[skill] = _Credit.SUPPLIED
         self._supplied.add(skill)
+
+    def excuse(self, skill: str) -> None:
+        """The robot has asked for it to be taken apart, so its absence is never the learner's failure."""
+        self._excused.add(skill)
 
     def observe(
         self, verdict: Verdict | None, pressed: bool
@@ -55,6 +60,8 @@ class Evidence:
         if skill not in verdict.shown:
             if credit is _Credit.BORROWED:
                 credit = self._credit[skill] = _Credit.UNDONE
+            if skill in self._excused:
+                return None
             # Taking it apart is no failure, but calling the task finished without the skill is.
             return False if skill in verdict.lacking and (pressed or credit is not _Credit.UNDONE) else None
         if credit in (_Credit.SUPPLIED, _Credit.BORROWED):

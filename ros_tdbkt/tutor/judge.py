@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ros_tdbkt.circuit.behaviour import Circuit, Hazard
-from ros_tdbkt.circuit.board import Board
+from ros_tdbkt.circuit.board import BATTERIES, Board
 from ros_tdbkt.circuit.checks import CHECKS
 from ros_tdbkt.circuit.goal import Fault, fault
 from ros_tdbkt.tutor.config import Config
@@ -26,6 +26,11 @@ class Verdict:
     def dangers(self) -> tuple[Hazard, ...]:
         """The hazards that are live."""
         return () if self.battery_off else self.hazards
+
+    @property
+    def real_board(self) -> Board:
+        """Without a battery that is only imagined."""
+        return Board(tuple(p for p in self.board.parts if not (self.battery_off and p.part in BATTERIES)))
 
 
 def judge(board: Board, config: Config, task: Task | None = None) -> Verdict:

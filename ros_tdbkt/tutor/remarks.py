@@ -6,6 +6,7 @@ from ros_tdbkt.tutor.config import Config
 from ros_tdbkt.tutor.judge import Verdict
 
 HAND_OVER_FAILED = "the hand-over failed"
+FOR_A_STEP = "the next step needs it"
 
 
 class Remarks:
@@ -49,6 +50,11 @@ class Remarks:
             elif help.kind == "warning":
                 if clear and not verdict.dangers:
                     reasons[help.id] = "the hazard is gone"
+            elif help.kind == "next_step":
+                if verdict.solved or verdict.real_board.parts == help.after:
+                    reasons[help.id] = "the learner has got there"
+            elif help.reason == FOR_A_STEP and verdict.board.has(help.part):
+                reasons[help.id] = f"the learner has found {help.part}"
             elif help.skill in verdict.shown:
                 reasons[help.id] = f"the learner has shown {help.skill}"
             elif help.kind == "wrong_part" and not verdict.board.has(help.part):

@@ -1,24 +1,39 @@
 """A tutoring session as a state machine with no clock, no devices and no chance of its own.
 
 Each input returns the events to record: the input itself, then what the tutor decided. So feeding a log's
-inputs to a new session rebuilds the old one.
+inputs to a new session rebuilds the old one. What the advisers answer counts as an input.
 """
 
 import math
 
 from msgspec.structs import replace
 
+from ros_tdbkt.circuit.board import Board
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.events.tracing import Beliefs, Observations
-from ros_tdbkt.events.types import BoardSeen, End, Event, Finish, Outcome, Resumed, TaskEnded, TaskGiven
+from ros_tdbkt.events.types import (
+    BoardSeen,
+    End,
+    Event,
+    Finish,
+    Outcome,
+    Resumed,
+    StepFound,
+    StrategySeen,
+    TaskEnded,
+    TaskGiven,
+)
+from ros_tdbkt.models.strategy.telemetry import Play
+from ros_tdbkt.tutor.advisers import advisers_of
 from ros_tdbkt.tutor.attempt import Attempt
-from ros_tdbkt.tutor.coach import Coach, Remark
+from ros_tdbkt.tutor.coach import Coach, Remark, StepWanted
 from ros_tdbkt.tutor.config import Config
 from ros_tdbkt.tutor.evidence import Evidence
-from ros_tdbkt.tutor.judge import Verdict
-from ros_tdbkt.tutor.remarks import Remarks
+from ros_tdbkt.tutor.judge import Verdict, judge
+from ros_tdbkt.tutor.remarks import FOR_A_STEP, Remarks
 from ros_tdbkt.tutor.safety import Safety
 from ros_tdbkt.tutor.selection import why_chosen
+from ros_tdbkt.tutor.telemetry import Recorder
 
 
 class Session:
@@ -29,11 +44,14 @@ class Session:
         self.task_count = min(self._flow.tasks, len(config.tasks))
         self.given: TaskGiven | None = None
         self.history: list[Observations] = []
+        self.plays: list[Play] = []  # Each task's telemetry.
+        self.advisers = advisers_of(config)
         self.awaited: Observations | None = None  # Sent to the estimator, and not yet answered.
         self.ended = False
         self.view = BoardSeen(time=0.0, parts=(), stale=True)
         self._attempt: Attempt | None = None
         self._verdict: Verdict | None = None
+        self._wanted: StepWanted | None = None
         self._remarks = Remarks(config)
         self._safety = Safety(config)
         self._pressed_at = -math.inf
@@ -64,7 +82,10 @@ class Session:
         number = self.given.task + 1 if self.given else 1
         self.given = TaskGiven(time=time, task=number, id=task_id, rating=rating, reason=reason)
         task = self.config.tasks[task_id]
-        self._attempt = Attempt(task, Evidence(task.skills), Coach(task, self.config))
+        self.plays.append(Play("", task_id, task.skills))
+        self._attempt = Attempt(
+            task, Evidence(task.skills), Coach(task, self.config), Recorder(self.plays[-1])
+        )
         self._safety.forget_battery()
         self._judge()
         if verdict := self._clear_verdict():
@@ -82,6 +103,8 @@ class Session:
         if self.ended or replace(seen, time=self.view.time) == self.view:
             return []
         moved = seen.parts != self.view.parts
+        if moved and self._attempt and not self.paused:
+            self._attempt.recorder.see(self._task_time(seen.time), self.view.parts, seen.parts)
         self.view, self._active = seen, self._active or moved
         if moved and self._attempt:
             self._attempt.unheard_until = 0
@@ -103,10 +126,23 @@ class Session:
         ):
             return [Finish(time=time, accepted=False, reason="a repeat of the last press")]
         attempt.pressed_at = self._pressed_at = time
+        attempt.recorder.note(self._task_time(time), "finish")
         return [Finish(time=time, accepted=True, reason="judged at the next clear view")]
 
     def observe(self, time: float) -> list[Event]:
         """One tracer step. Time in a task is counted in steps, and stands still while the camera does."""
+        attempt, seen = self._attempt, None
+        if attempt and self._flow.strategy != "ignore":
+            task_time = attempt.steps * self.config.tutor.tracing.step_sec
+            seen = self.advisers.strategy(time, attempt.recorder.play, task_time, attempt.strategy)
+        return [*(self._notice(seen) if seen else []), *self._observe(time)]
+
+    def _notice(self, seen: StrategySeen) -> list[Event]:
+        assert self._attempt
+        self._attempt.strategy = seen
+        return [seen]
+
+    def _observe(self, time: float) -> list[Event]:
         attempt = self._attempt
         assert attempt is not None
         assert self.given is not None
@@ -133,14 +169,24 @@ class Session:
             finished=finished,
             helped=tuple(attempt.helped),
             active=self._active or self.view.hand,
+            guessing=self._guessing(attempt) is not None,
         )
+        attempt.recorder.step(self.awaited)
         self.history.append(self.awaited)
         attempt.helped, self._active = [], False
         return [self.awaited, *self._warn(time)]
 
     def believe(self, beliefs: Beliefs) -> list[Event]:
         """Takes the estimator's answer to the last step, and decides on it."""
-        attempt, observations = self._attempt, self.awaited
+        events = self._believe(beliefs)
+        if self._wanted and self.given:
+            events += self._take_step(
+                self.advisers.step(beliefs.time, self._wanted.board, self.given.id, self.config)
+            )
+        return events
+
+    def _believe(self, beliefs: Beliefs) -> list[Event]:
+        attempt, observations, self._wanted = self._attempt, self.awaited, None
         if self.ended or observations is None or beliefs.step != observations.step:
             return []
         self.awaited, self.priors = None, beliefs.priors
@@ -161,10 +207,31 @@ class Session:
         if attempt.requested:
             attempt.requested, remark = False, attempt.coach.answer_request(beliefs)
         elif self._flow.help == "full":
-            remark = attempt.coach.advise(
-                observations.task_time, self._remarks.quiet_sec(beliefs.time), beliefs
-            )
+            quiet_sec = self._remarks.quiet_sec(beliefs.time)
+            remark = attempt.coach.advise(observations.task_time, quiet_sec, beliefs, self._guessing(attempt))
+        if isinstance(remark, StepWanted):
+            self._wanted, remark = remark, None
         return [beliefs, *self._give(beliefs.time, remark)] if remark else [beliefs]
+
+    def _take_step(self, found: StepFound) -> list[Event]:
+        """The learner gets no credit for what a step brings, and no blame for what it undoes."""
+        attempt, wanted, self._wanted = self._attempt, self._wanted, None
+        if attempt is None or wanted is None:
+            return []
+        before, after = (
+            judge(board, self.config, attempt.task).shown
+            for board in (wanted.board, Board(found.after) if found.text else wanted.board)
+        )
+        changed = [skill for skill in attempt.task.skills if (skill in before) != (skill in after)]
+        for skill in changed:
+            (attempt.evidence.supply if skill in after else attempt.evidence.excuse)(skill)
+        remark = attempt.coach.tell_step(wanted, found, changed, next((s for s in changed if s in after), ""))
+        attempt.at_hand.update(part.part for part in wanted.board.parts)
+        events: list[Event] = [found]
+        if self._flow.hand_over and found.part in set(self.config.parts_to_hand_over) - attempt.at_hand:
+            text = self.config.phrase("here_is", found.part)
+            events += self._give(found.time, Remark("hand_over", text, FOR_A_STEP, part=found.part))
+        return events + self._give(found.time, remark) if remark else events
 
     def report(self, outcome: Outcome) -> list[Event]:
         return [] if self.ended else [outcome, *self._remarks.settle(outcome)]
@@ -177,6 +244,17 @@ class Session:
     def stop(self, time: float, reason: str) -> list[Event]:
         """Closes the log of a session that is not complete, and so can be resumed."""
         return [End(time=time, complete=False, reason=reason)]
+
+    def _task_time(self, time: float) -> float:
+        """Between steps too."""
+        assert self._attempt
+        return self._attempt.steps * self.config.tutor.tracing.step_sec - max(self._next_step_at - time, 0)
+
+    def _guessing(self, attempt: Attempt) -> StrategySeen | None:
+        """The latest window, if it is trial and error that the tutor responds to."""
+        seen, least = attempt.strategy, self._pacing.guessing_above
+        guessing = seen and seen.strategy == "trial_and_error" and seen.chance >= least
+        return seen if guessing and self._flow.strategy == "respond" else None
 
     def _judge(self) -> None:
         try:
@@ -244,6 +322,8 @@ class Session:
         return [End(time=time, complete=True, reason=reason)]
 
     def _give(self, time: float, remark: Remark) -> list[Event]:
+        if self._attempt and remark.kind == "hand_over":
+            self._attempt.at_hand.add(remark.part)
         if self._attempt and remark.skill and remark.kind != "praise":
             self._attempt.helped.append(remark.skill)
             if remark.part:

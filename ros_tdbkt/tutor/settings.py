@@ -7,11 +7,13 @@ from msgspec import Meta
 
 from ros_tdbkt.files import Positive, Section, Text
 from ros_tdbkt.tracing.estimator import Tracing
+from ros_tdbkt.tutor.steps.wording import StepPhrases
 
 Probability = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=1)]
 TaskPolicy = Literal["difficulty", "random", "fixed", "information"]
 HelpPolicy = Literal["full", "on_request", "none"]
+StrategyPolicy = Literal["ignore", "watch", "respond"]
 
 
 class Flow(Section, frozen=True, kw_only=True):
@@ -26,6 +28,8 @@ class Flow(Section, frozen=True, kw_only=True):
     hand_over: bool
     voice: bool
     help: HelpPolicy
+    next_step: bool
+    strategy: StrategyPolicy
     tutoring_limit_sec: Positive | None
 
 
@@ -42,6 +46,8 @@ class Pacing(Section, frozen=True, kw_only=True):
     tidy_sec: Positive
     warning_gap_sec: Positive
     unseen_sec: Positive
+    guessing_above: Probability
+    predict_gap_sec: Positive
 
 
 class Voice(Section, frozen=True, kw_only=True):
@@ -64,7 +70,9 @@ class Phrases(Section, frozen=True, kw_only=True):
     find_short: Text
     protect_led: Text
     battery_back: Text
+    predict: Text
     hand_over: Text
+    here_is: Text
     name_part: Text
     wrong_part: Text
     missing_part: Text
@@ -86,7 +94,7 @@ class Phrases(Section, frozen=True, kw_only=True):
 
 
 _ABOUT_A_PART = {
-    *("hand_over", "name_part", "wrong_part", "missing_part"),
+    *("hand_over", "here_is", "name_part", "wrong_part", "missing_part"),
     *("never_works", "stays_on", "goes_off", "ignores_light", "resistor_bypassed"),
 }
 
@@ -97,3 +105,4 @@ class Settings(Section, frozen=True, kw_only=True):
     pacing: Pacing
     voice: Voice
     phrases: Phrases
+    step_phrases: StepPhrases = StepPhrases()

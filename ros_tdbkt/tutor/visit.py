@@ -21,8 +21,12 @@ from ros_tdbkt.events.types import (
     Override,
     Request,
     Resumed,
+    StepFound,
+    StrategySeen,
     TaskGiven,
 )
+from ros_tdbkt.models.strategy.telemetry import strategy_named
+from ros_tdbkt.tables import number
 from ros_tdbkt.tutor.coach import Remark
 from ros_tdbkt.tutor.config import Config
 from ros_tdbkt.tutor.correction import Correction
@@ -100,6 +104,7 @@ class Visit(Session):
         if self._attempt.requested:
             return []
         self._attempt.requested = True
+        self._attempt.recorder.note(self._task_time(time), "help")
         return [Request(time=time)]
 
     def choose(self, choice: Choice) -> list[Event]:
@@ -142,9 +147,13 @@ class Visit(Session):
             case Finish():
                 return self.press(event.time)
             case Observations() if self.step_is_due(event.time):
-                return self.observe(event.time)
+                return self._observe(event.time)
+            case StrategySeen() if self.step_is_due(event.time) and self._flow.strategy != "ignore":
+                return self._notice(event)
             case Beliefs():
-                return self.believe(event)
+                return self._believe(event)
+            case StepFound():
+                return self._take_step(event)
             case Outcome():
                 return self.report(event)
             case Asked() | Marked():
@@ -191,6 +200,9 @@ class Visit(Session):
                 )
             case "hand_over":
                 return self._hand_over(time, order.text)
+            case "label" if self._attempt:
+                self._label(order.text)
+                return []
             case "correct":
                 try:
                     truth = checked(msgspec.json.decode(order.text, type=Board).parts)
@@ -203,6 +215,17 @@ class Visit(Session):
         raise InputError(
             "the session is paused" if self.paused else f"there is nothing to {order.command} now"
         )
+
+    def _label(self, text: str) -> None:
+        """`STRATEGY` holds from now on, and `STRATEGY:N` from N seconds ago. With no strategy, none does."""
+        name, _, ago = text.partition(":")
+        try:
+            strategy, ago_sec = strategy_named(name) if name else None, number(ago or "0", "seconds ago")
+        except ValueError as error:
+            raise InputError(str(error)) from None
+        if ago_sec < 0:
+            raise InputError("seconds ago must not be below 0")
+        self.plays[-1].label_from(max(self.plays[-1].seconds - ago_sec, 0), strategy)
 
     def _hand_over(self, time: float, part: str) -> list[Event]:
         if part not in SNAPS:

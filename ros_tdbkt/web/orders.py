@@ -41,7 +41,9 @@ class Build(Order, tag="build"):
 
 
 class Command(Order, tag="command"):
-    command: Literal["start", "pause", "skip", "end_phase", "end", "say", "hand_over", "correct", "note"]
+    command: Literal[
+        "start", "pause", "skip", "end_phase", "end", "say", "hand_over", "correct", "note", "label"
+    ]
     text: str = ""
 
 

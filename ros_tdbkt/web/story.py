@@ -8,7 +8,7 @@ from ros_tdbkt.circuit.board import SNAPS
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.events.log import LogReader
 from ros_tdbkt.events.tracing import Beliefs
-from ros_tdbkt.events.types import Event, Header, Help, TaskGiven
+from ros_tdbkt.events.types import Event, Header, Help, StrategySeen, TaskGiven
 from ros_tdbkt.tutor.account import Account
 from ros_tdbkt.tutor.config import logged_config
 from ros_tdbkt.tutor.visit import Visit
@@ -79,6 +79,8 @@ class Story:
             "study": study,
             "tracer": visit.config.tutor.tracing.tracer,
             "help_below": visit.config.tutor.pacing.help_below,
+            "strategy": visit.config.tutor.flow.strategy,
+            "labels": visit.plays[-1].labels if visit.plays else (),
             "phase": "ended" if visit.ended else phase,
             "clearing": bool(visit.exam and visit.exam.clearing),
             "paused": visit.paused,
@@ -112,6 +114,13 @@ class Story:
                     "at": step.task_time,
                     "beliefs": [round(event.beliefs[skill], 3) for skill in step.shown],
                     "unseen": not self.visit.view.clear,
+                }
+            case StrategySeen():
+                return {
+                    "strategy": event.strategy,
+                    "start": event.start,
+                    "end": event.end,
+                    "chance": event.chance,
                 }
             case Help() if event.kind != "prompt":
                 return {"mark": event.kind, "text": event.text}

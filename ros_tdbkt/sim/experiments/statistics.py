@@ -18,7 +18,7 @@ class Mean(Struct):
     sd: float
 
     def __str__(self) -> str:
-        places = 3 if self.mean < 1 else 2 if self.mean < 30 else 0
+        places = 3 if abs(self.mean) < 1 else 2 if abs(self.mean) < 30 else 0
         return f"{self.mean:.{places}f} ± {self.margin:.{places}f}"
 
 

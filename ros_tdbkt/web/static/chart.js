@@ -6,10 +6,31 @@ const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [640, 250, 34, 140, 24, 24];
 const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#a8558a", "#9a6a00", "#3d3d3d", "#3a93c7"];
 const DASHES = ["", "7 3", "2 3"];
 const LABEL_GAP = 14;
+const [BAND, BAND_GAP] = [13, 4];
+
+function timeAxis(steps) {
+  const now = steps.at(-1)?.at ?? 0;
+  const span = Math.ceil(Math.max(60, now) / 60) * 60;
+  return { now, span, x: (seconds) => LEFT + (seconds / span) * (WIDTH - LEFT - RIGHT) };
+}
+
+// Under the beliefs, on the same axis: the classifier's windows, and the operator's labels.
+export function drawStretches({ steps, windows }, labels, watching) {
+  const { now, span, x } = timeAxis(steps);
+  const rows = Object.entries({
+    ...(watching && { classifier: windows.map((each, n) => [windows[n - 1]?.end ?? each.start, each.end, each.strategy]) }),
+    "your labels": labels.map(([start, strategy], n) => [start, Math.max(start, labels[n + 1]?.[0] ?? now), strategy]),
+  });
+  return svg("svg", { viewBox: `0 0 ${WIDTH} ${rows.length * (BAND + BAND_GAP)}`, role: "img", "aria-label": "Strategies in this task" },
+    rows.flatMap(([name, stretches], row) => {
+      const y = row * (BAND + BAND_GAP);
+      const band = ([start, end, strategy]) => svg("rect", { x: x(start), y, width: x(end) - x(start), height: BAND, "data-label": strategy ?? "" });
+      return svg("g", { "data-row": name }, [[0, span], ...stretches].map(band), svg("text", { x: x(span) + 8, y: y + BAND / 2 }, name));
+    }));
+}
 
 export function drawChart({ skills, steps, marks }, threshold) {
-  const span = Math.ceil(Math.max(60, steps.at(-1)?.at ?? 0) / 60) * 60;
-  const x = (seconds) => LEFT + (seconds / span) * (WIDTH - LEFT - RIGHT);
+  const { span, x } = timeAxis(steps);
   const y = (belief) => TOP + (1 - belief) * (HEIGHT - TOP - BOTTOM);
   const text = (left, top, words, more = {}) => svg("text", { x: left, y: top, ...more }, words);
   const level = (belief, kind) => svg("path", { d: `M${x(0)} ${y(belief)}H${x(span)}`, class: kind });

@@ -1,6 +1,6 @@
 // The operator's page.
 
-import { drawChart } from "./chart.js";
+import { drawChart, drawStretches } from "./chart.js";
 import { byId, connect, html, onChange } from "./common.js";
 import { Editor } from "./editor.js";
 import { drawBoard } from "./parts.js";
@@ -8,6 +8,8 @@ import { drawBoard } from "./parts.js";
 const CORNERS = ["A1", "A10", "G10", "G1"];
 const MOST_LINES = 400;
 const TOAST_MS = 6000;
+
+const labelButtons = byId("labels").querySelectorAll("button");
 
 let view = {};
 let chart, editor, clicks, toastTimer;
@@ -34,8 +36,9 @@ function restart(kit) {
 
 function feed(items) {
   for (const item of items) {
-    if (item.skills) chart = { ...item, steps: [], marks: [] };
+    if (item.skills) chart = { ...item, steps: [], marks: [], windows: [] };
     else if (item.beliefs) chart.steps.push(item);
+    else if (item.strategy) chart.windows.push(item);
     else if (item.mark) chart?.marks.push({ ...item, at: chart.steps.at(-1)?.at ?? 0 });
   }
   const timeline = byId("timeline");
@@ -48,6 +51,17 @@ function feed(items) {
     byId("task").textContent = chart.task;
     byId("chart").replaceChildren(drawChart(chart, view.help_below));
   }
+  showStrategy();
+}
+
+function showStrategy() {
+  byId("strategy").hidden = !chart || view.phase !== "tutoring";
+  if (!chart) return;
+  const [latest, watching] = [chart.windows.at(-1), view.strategy !== "ignore"];
+  const name = (strategy) => byId("labels").querySelector(`[data-label="${strategy}"]`).textContent.toLowerCase();
+  byId("noticed").textContent = latest ? `${name(latest.strategy)}, ${Math.round(100 * latest.chance)}%` : watching ? "too early to say" : "the classifier is off";
+  byId("stretches").replaceChildren(drawStretches(chart, view.labels, watching));
+  for (const button of labelButtons) button.setAttribute("aria-pressed", button.dataset.label === (view.labels.at(-1)?.[1] ?? ""));
 }
 
 function picture(jpeg) {
@@ -84,6 +98,7 @@ function show(latest) {
   byId("seen").textContent = board.stale ? "⚠ no camera" : board.hand ? "hand" : board.unknown.length ? `unknown at ${board.unknown}` : "";
   showReading(board.parts, board.hidden);
   showGiven(view.given);
+  showStrategy();
 }
 
 for (const button of document.querySelectorAll("button[data-command], button[data-arm]")) {
@@ -96,6 +111,10 @@ for (const form of document.querySelectorAll("form[data-command]")) {
     event.preventDefault();
     if (send({ do: "command", command: form.dataset.command, text: form.elements.text.value })) form.reset();
   };
+}
+
+for (const button of labelButtons) {
+  button.onclick = () => send({ do: "command", command: "label", text: `${button.dataset.label}:${byId("since").value}` });
 }
 
 byId("correct").onclick = () => {
