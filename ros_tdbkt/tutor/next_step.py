@@ -59,7 +59,7 @@ def next_step(
     left = f"{len(repair)} step{'s' * (len(repair) > 1)} from a solution"
     if network and (advice := hint(network, state(board))):
         moves = _moves_to(advice.next, tidied(board), repair, repairer, kit)
-        for move in islice((move for move in moves if repairer.is_safe(move.on(board))), MOST_TRIES):
+        for move in islice((move for move in moves if repairer.is_safe(move, board)), MOST_TRIES):
             if repairer.within(move.on(board), len(repair) - 1) is not None:
                 return step(move, f"what earlier learners did here ({advice.transition}), {left}", True)
     return step(repair[0], f"the shortest safe repair found, {left}", False)

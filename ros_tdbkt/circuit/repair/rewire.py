@@ -36,10 +36,13 @@ class Rewire:
 
     def move(self, board: Board) -> Move | None:
         first = self._one_hand(board)
-        if first and first.taken:
-            second = self._one_hand(first.on(board))
-            if second and second.placed and replaces(second.placed, first.taken[0]):
-                return Move(first.taken, second.placed)
+        return first and self.completed(first, board)
+
+    def completed(self, first: Move, board: Board) -> Move:
+        """Makes one move of a part's removal and whatever takes its place."""
+        second = None if first.placed else self._one_hand(first.on(board))
+        if second and second.placed and replaces(second.placed, first.taken[0]):
+            return Move(first.taken, second.placed)
         return first
 
     def work_left(self, board: Board) -> float:

@@ -34,8 +34,11 @@ class Repairer:
         self._rewire = Rewire(goal, optional, kit, self.solves)
         self._strategies = cache(self._rewire.move), cache(Rebuild(goal, kit).move)
 
-    def is_safe(self, board: Board) -> bool:
-        return not any(map(board.has, BATTERIES)) or self._assess(schematic(board))[0]
+    def is_safe(self, move: Move, board: Board) -> bool:
+        """There is no hazard after the move, nor halfway through it, with a part in the learner's hand."""
+        stages = [move, Move(move.taken)] if move.taken and move.placed else [move]
+        boards = (stage.on(board) for stage in stages)
+        return all(self._assess(schematic(each))[0] for each in boards if any(map(each.has, BATTERIES)))
 
     def solves(self, board: Board) -> bool:
         return not self.missing(board) and self._assess(schematic(board))[1]
@@ -49,17 +52,19 @@ class Repairer:
         """No move leaves a hazard on the board, or takes a part that the kit has run out of."""
         board = tidied(board)
         best = self.within(board, MAX_MOVES)
-        if best is not None and len(best) <= max(1, len(self.missing(board))):
+        if best is not None and len(best) <= len(self.missing(board)):
             return best
         openings = {move: move.on(board) for move in self._openings(board)}
-        if last := next((move for move, after in openings.items() if self.solves(after)), None):
-            return [last]
-        if best is None or len(best) == 2:
+        for move, after in openings.items():
+            if self.solves(after) and self.is_safe(move, board):
+                return [move]
+        if best is None or len(best) == 1:
             return best
         likeliest = sorted(openings, key=lambda move: self._rewire.work_left(openings[move]))
-        safe = (move for move in likeliest if move != best[0] and self.is_safe(openings[move]))
-        for move in list(islice(safe, LOOKAHEAD_MOVES // len(best))):
-            if rest := self.within(openings[move], len(best) - 2):
+        completed = (self._rewire.completed(move, board) for move in likeliest)
+        others = (move for move in completed if move != best[0] and self.is_safe(move, board))
+        for move in islice(others, LOOKAHEAD_MOVES // len(best)):
+            if (rest := self.within(move.on(board), len(best) - 2)) is not None:
                 best = [move, *rest]
         return best
 
@@ -78,7 +83,7 @@ class Repairer:
                 return list(moves.values())
             if len(moves) == most or (move := strategy(board)) is None:
                 break
-            if not self.is_safe(move.on(board)):
+            if not self.is_safe(move, board):
                 move = Move(tuple(part for part in board.parts if part.part in BATTERIES))
             moves[board] = move
             board = tidied(move.on(board))

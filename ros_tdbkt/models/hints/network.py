@@ -29,7 +29,7 @@ class Node(Struct, frozen=True, array_like=True):
 class Network(Struct, frozen=True, dict=True):
     """Holds only what was observed, so that a saved network cannot disagree with its own values."""
 
-    nodes: tuple[Node, ...]
+    nodes: Annotated[tuple[Node, ...], Meta(min_length=1)]
 
     def __post_init__(self) -> None:
         for place, node in enumerate(self.nodes):

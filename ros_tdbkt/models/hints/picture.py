@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Collection
+from itertools import accumulate
 from statistics import fmean
 
 import networkx as nx
@@ -33,14 +34,13 @@ Position = tuple[float, float]
 
 def draw_network(network: Network, policy: str, name: str) -> Figure:
     graph = _busiest(network)
-    rows = _rows(graph)
-    width = max(4, *map(len, rows))
-    places = {
-        node: (at - (len(row) - 1) / 2, -y) for y, row in enumerate(rows) for at, node in enumerate(row)
-    }
-    figure = Figure((COLUMN_INCHES * width, ROW_INCHES * len(rows) + 1), layout="constrained")
+    places = _places(graph)
+    (left, bottom), (right, _) = np.min([*places.values()], axis=0), np.max([*places.values()], axis=0)
+    margin = max(0.6, (4 - right + left) / 2)
+    size = COLUMN_INCHES * (right - left + 2 * margin), ROW_INCHES * (1 - bottom) + 1
+    figure = Figure(size, layout="constrained")
     axes = figure.subplots()
-    axes.set(xlim=(-width / 2, width / 2), ylim=(0.5 - len(rows), 0.5))
+    axes.set(xlim=(left - margin, right + margin), ylim=(bottom - 0.5, 0.5))
     axes.set_axis_off()
     shown = f", the {len(graph)} busiest of {len(network.nodes)} states" * (len(graph) < len(network.nodes))
     axes.set_title(name + shown, parse_math=False)
@@ -96,16 +96,17 @@ def _has_goal(network: Network, graph: nx.DiGraph) -> bool:
     return any(network.nodes[node].kind == "goal" for node in graph)
 
 
-def _rows(graph: nx.DiGraph) -> list[list[int]]:
-    """Steps point down unless they go back, and a state lies near those that lead to it."""
+def _places(graph: nx.DiGraph) -> dict[int, Position]:
+    """Steps point down unless they go back, and a state lies under those that lead to it."""
     finished = {node: at for at, node in enumerate(nx.dfs_postorder_nodes(graph))}
     onward = nx.subgraph_view(graph, filter_edge=lambda source, target: finished[source] > finished[target])
-    rows: list[list[int]] = []
-    across: dict[int, float] = {}
-    for row in nx.topological_generations(onward):
-        rows.append(sorted(row, key=lambda node: fmean([across[p] for p in onward.pred[node]] or [0])))
-        across |= {node: at - len(row) / 2 for at, node in enumerate(rows[-1])}
-    return rows
+    places: dict[int, Position] = {}
+    for depth, row in enumerate(nx.topological_generations(onward)):
+        wishes = sorted((fmean([places[p][0] for p in onward.pred[node]] or [0]), node) for node in row)
+        spaced = list(accumulate((wish for wish, _ in wishes), lambda last, wish: max(last + 1, wish)))
+        drift = fmean(spaced) - fmean(wish for wish, _ in wishes)
+        places |= {node: (x - drift, -depth) for x, (_, node) in zip(spaced, wishes, strict=True)}
+    return places
 
 
 def _box(axes: Axes, network: Network, node: int, place: Position) -> Text:
@@ -128,10 +129,10 @@ def _bend(start: Position, end: Position, places: Collection[Position]) -> float
     first, last, along = inches * start, inches * end, np.linspace(0, 1, 40)[:, None]
     others = inches * np.array([place for place in places if place not in (start, end)]).reshape(-1, 2)
 
-    def hidden(bend: float) -> int:
+    def hidden(bend: float) -> float:
         control = (first + last) / 2 + bend * (last - first)[::-1] * (1, -1)
         curve = (1 - along) ** 2 * first + 2 * along * (1 - along) * control + along**2 * last
-        return int((np.abs(curve[:, None] - others) < 0.35 * inches).all(axis=2).sum())
+        return float((0.35 - np.abs(curve[:, None] - others) / inches).min(axis=2).clip(0).sum())
 
     return min(BENDS if start[1] > end[1] else BENDS[3:], key=hidden)
 
