@@ -63,8 +63,8 @@ def test_features_by_hand():
     ]
     play = Play("u", "p", actions=list(map(Action._make, moves)))
     assert features([Window(play, 10, 30), Window(play, 40, 60)], ["a", "b"]).tolist() == [
-        [9, 2, 4, 6, 2, 2, 10, 3, 2, 1, 1, 1, 18, 16],
-        [0, 20, 20, 20, 0, 20, 20, 0, 0, 0, 0, 0, 20, 20],
+        [9, 2, 4, 6, 2, 2, 10, 3, 2, 1, 1 / 3, 2, 1, 1, 18, 16],
+        [0, 20, 20, 20, 0, 20, 20, 0, 0, 0, 0, 0, 0, 0, 20, 20],
     ]
 
 

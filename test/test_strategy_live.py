@@ -15,8 +15,8 @@ from ros_tdbkt.errors import InputError
 from ros_tdbkt.events.tracing import Observations
 from ros_tdbkt.events.types import Help, StrategySeen
 from ros_tdbkt.models.strategy.classifier import load_classifier
-from ros_tdbkt.models.strategy.telemetry import Label
-from ros_tdbkt.models.strategy.windows import windows
+from ros_tdbkt.models.strategy.telemetry import Action, Label, Play
+from ros_tdbkt.models.strategy.windows import Window, windows
 from ros_tdbkt.sim.session import simulate
 from ros_tdbkt.sim.strategist import POPULATIONS, TRAINING, Strategist
 from ros_tdbkt.sim.telemetry import labelled_session
@@ -72,6 +72,13 @@ def test_trial_and_error_is_answered_only_when_that_is_turned_on(
     assert (of(Observations, bench.log)[-1].guessing, kinds(bench.log).count("predict")) == (guessing, asked)
     bench.show(LED_REVERSED)
     assert not of(Observations, bench.wait(40))[-1].guessing
+
+
+@pytest.mark.parametrize("gap_sec", [0.3, 1, 4])
+def test_one_part_put_on_and_off_is_trial_and_error_at_any_pace(gap_sec):
+    moves = [Action(n * gap_sec, ("place", "remove")[n % 2], "M1") for n in range(100)]
+    window = Window(Play("u", "led", actions=moves), 0, 20)
+    assert load_classifier(SHIPPED_STRATEGY / CLASSIFIER).classify([window])[0][0] == "trial_and_error"
 
 
 def test_a_steady_builder_is_not_asked_to_predict(config, visit):

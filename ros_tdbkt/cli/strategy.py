@@ -78,7 +78,7 @@ def train(
     out: Annotated[
         Path, Option(metavar="FILE", help="The tutor reads strategy.json in its config directory.")
     ],
-    family: Annotated[str, Option(help=f"{FAMILY_NAMES}.")] = "perceptron",
+    family: Annotated[str, Option(help=f"{FAMILY_NAMES}.")] = "forest",
     tau: Annotated[float, Option(help="A window's seconds.")] = 20,
     who: Annotated[str, Option(help="What to call the learners, in the file.")] = "learners",
     seed: Seed = 0,

@@ -1,6 +1,7 @@
 """A simulated learner who moves between the three strategies. No number here is fitted to people."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple, TypeVar
 
@@ -23,14 +24,16 @@ Range = tuple[float, float]
 class Population(NamedTuple):
     """Each learner's habits are drawn evenly from these ranges."""
 
+    tempo: Range = 0.4, 1.5  # Multiplies every reach and pause.
     try_sec: Range = 0.5, 2.0  # The usual pause between tries,
     step_sec: Range = 4.0, 8.0  # after a sequential step,
     plan_sec: Range = 12.0, 25.0  # before building a whole circuit,
     run_sec: Range = 0.5, 2.0  # and between its parts.
     spread: Range = 0.2, 0.5  # The SD of a pause's logarithm.
     stretch_sec: Range = 40.0, 90.0  # For which a strategy lasts.
-    straying: Range = 0.4, 0.7  # The chance that a try is aimless,
-    handling: Range = 0.3, 0.7  # that an aimless one turns or moves a part,
+    tries: Range = 1.5, 3.5  # With one part, on average.
+    straying: Range = 0.2, 0.5  # The chance that a try is aimless,
+    handling: Range = 0.3, 0.7  # that an aimless one turns or moves a part without putting it down,
     pressing: Range = 0.2, 0.5  # and that a finished attempt is put to the tutor.
     lapsing: Range = 0.0, 0.05  # The chance of acting once in another strategy's way.
     leaning: Range = -1.0, 1.0  # Log-odds towards trial and error.
@@ -39,10 +42,10 @@ class Population(NamedTuple):
 TRAINING = "training"
 POPULATIONS = {
     TRAINING: Population(),
-    "slow": Population(try_sec=(2, 5), step_sec=(8, 16), plan_sec=(25, 50), run_sec=(2, 5)),
-    "hasty": Population(try_sec=(0.1, 0.5), step_sec=(1.5, 4), plan_sec=(4, 12), run_sec=(0.1, 0.5)),
+    "slow": Population(tempo=(1.8, 3)),
+    "hasty": Population(tempo=(0.15, 0.35)),
     "erratic": Population(spread=(0.6, 1), stretch_sec=(15, 40), lapsing=(0.15, 0.3)),
-    "discreet": Population(straying=(0.15, 0.4), handling=(0, 0), pressing=(0.02, 0.1)),
+    "discreet": Population(tries=(1, 1.3), straying=(0.1, 0.25), handling=(0, 0), pressing=(0.02, 0.1)),
 }
 
 
@@ -70,7 +73,7 @@ class Strategist(Learner):
         super()._take_in(help)
 
     def _adopt(self, strategy: Strategy) -> None:
-        self.strategy, self._stretch_ends = strategy, self._now + self._pause("stretch_sec")
+        self.strategy, self._stretch_ends = strategy, self._now + self._lasting("stretch_sec")
 
     def _carry_on(self) -> Iterator[float]:
         if self.strategy is None or self._now >= self._stretch_ends:
@@ -102,22 +105,20 @@ class Strategist(Learner):
             yield from self._move(*self._next_move(self._any), "try_sec")
 
     def _stray(self) -> Iterator[float]:
-        """Something aimless, and its undoing."""
-        before = self._parts
-        if before and self._does("handling"):
-            old = self._any(before)
-            turnable = old.part in POLARISED and len(old.pegs) == 2
-            touched = old.reversed() if turnable else self._anywhere(old.part)
-            after = [touched if part is old else part for part in before]
-        elif spare := [
-            kind for kind in SNAPS if sum(p.part == kind for p in before) < self._config.kit[kind].count
-        ]:
-            touched = self._anywhere(self._any(spare))
-            after = [*before, touched]
-        else:
-            touched, after = before[-1], before[:-1]
-        yield from self._move(touched, after, "try_sec")
-        yield from self._move(touched, before, "try_sec")
+        """One part is tried in one way after another, and then the board is as it was."""
+        before, counts = self._parts, Counter(part.part for part in self._parts)
+        spare = [kind for kind in SNAPS if counts[kind] < self._config.kit[kind].count]
+        old = self._any(before) if before and (not spare or self._does("handling")) else None
+        others, tried = [part for part in before if part is not old], old
+        kind = old.part if old else self._any(spare)
+        for _ in range(self._rng.geometric(1 / self._style["tries"])):
+            if tried and not self._does("handling"):
+                yield from self._move(tried, others, "try_sec")
+            turnable = tried and kind in POLARISED and len(tried.pegs) == 2 and self._rng.integers(2)
+            tried = tried.reversed() if tried and turnable else self._against(others, kind)
+            yield from self._move(tried, [*others, tried], "try_sec")
+        assert tried
+        yield from self._move(tried, before, "try_sec")
 
     def _take_one_step(self) -> Iterator[float]:
         if not self._built():
@@ -140,16 +141,22 @@ class Strategist(Learner):
         last = set(self._parts[-1].pegs) if self._parts else set()
         return min(missing, key=lambda part: (part.part == "B1", last.isdisjoint(part.pegs)))
 
-    def _anywhere(self, kind: str) -> Part:
-        while not (part := place(kind, self._any(list(POSITIONS)), int(self._rng.integers(4)))):
-            pass
-        return part
+    def _against(self, others: list[Part], kind: str) -> Part:
+        """Anywhere, but as often as not on a snap of the last part."""
+        while True:
+            pegs = list(others[-1].pegs if others and self._rng.integers(2) else POSITIONS)
+            if part := place(kind, self._any(pegs), int(self._rng.integers(4))):
+                return part
 
     def _move(self, part: Part, parts_after: list[Part], pause: str) -> Iterator[float]:
-        yield from self._touch(part, parts_after)
+        for seconds in self._touch(part, parts_after):
+            yield seconds * self._style["tempo"]
         yield self._pause(pause)
 
     def _pause(self, habit: str) -> float:
+        return self._lasting(habit) * self._style["tempo"]
+
+    def _lasting(self, habit: str) -> float:
         return self._style[habit] * self._rng.lognormal(0, self._style["spread"])
 
     def _does(self, habit: str) -> bool:

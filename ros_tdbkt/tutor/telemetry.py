@@ -42,10 +42,8 @@ class Recorder:
                 yield "turn" if set(old.pegs) == set(part.pegs) else "move", part.part
             else:
                 last = self._last_placed
-                yield (
-                    "extend" if last and last in after and set(last.pegs) & set(part.pegs) else "place",
-                    part.part,
-                )
+                extends = last and last != part and last in after and set(last.pegs) & set(part.pegs)
+                yield "extend" if extends else "place", part.part
             self._last_placed = part
         if len(gone) >= FEWEST_TO_CLEAR:
             yield "clear", ""

@@ -123,5 +123,6 @@ def _tree(fitted: Any, votes: Floats | None = None) -> Tree:
     nodes = fitted.tree_
     if votes is None:
         votes = nodes.value[:, 0] / nodes.value[:, 0].sum(axis=1, keepdims=True)
+    votes = np.where(nodes.children_left[:, None] < 0, votes.round(8), 0)  # Only leaves vote.
     lists = np.maximum(nodes.feature, 0), nodes.threshold, nodes.children_left, nodes.children_right, votes
     return Tree(*(each.tolist() for each in lists))

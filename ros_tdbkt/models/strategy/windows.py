@@ -13,7 +13,7 @@ from ros_tdbkt.events.tracing import Strategy
 from ros_tdbkt.models.strategy.telemetry import Action, Label, Play
 from ros_tdbkt.tracing.tracer import Floats
 
-SHARED_FEATURES, FEATURES_PER_ACTION = 10, 2
+SHARED_FEATURES, FEATURES_PER_ACTION = 12, 2
 MOST_ACTIONS = 50
 
 
@@ -80,6 +80,8 @@ def _features(window: Window, actions: Sequence[str]) -> list[float]:
         len(counts),
         len(set(objects)),
         sum(one == other for one, other in pairwise(objects)),  # Second thoughts about the same thing.
+        (len(objects) - len(set(objects))) / max(len(objects), 1),
+        sum(one.name != other.name for one, other in pairwise(moves)),
         *(counts[name] for name in actions),
         *(window.end - latest.get(name, window.start) for name in actions),
     ]
