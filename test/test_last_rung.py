@@ -84,6 +84,9 @@ def test_requests_climb_to_the_step_and_repeat_it_unless_help_is_off(config, vis
     bench.show(BYPASSED)
     assert kinds(bench.wait(100)) == []
     assert [kinds(ask(bench)) for _ in range(3)] == [["feedback"], ["next_step"], ["next_step"]]
+    bench = visit(config.changed("flow", help="on_request"))
+    bench.show(LED_REVERSED)
+    assert [ask(bench)[0].kind for _ in range(4)] == ["question", "hint", "explanation", "next_step"]
     bench = visit(config.changed("flow", help="none"), "led_switch")
     bench.show(BYPASSED)
     assert [kinds(ask(bench)) for _ in range(3)] == [["feedback"]] * 3
@@ -181,6 +184,18 @@ def test_a_study_that_began_before_next_steps_goes_on_without_them(config, tmp_p
     assert replay(log).largest_difference < 1e-12  # Processors round `exp` differently.
     assert (opened("p002"), read_ledger(tmp_path / "out").edits) == ((3, 1, False), [])
     assert opened("p003", text.replace("filter", "filter, next_step: true")) == (3, 2, True)
+
+
+def test_a_second_visit_is_no_edit_of_the_study(config, tmp_path):
+    study, config = study_in(tmp_path / "lab", config, "name: S\nseed: 1\ntests: false\nconditions: {a: {}}")
+    for number in (1, 2):
+        record = receive(tmp_path / "out", "kim", number, config, study, 0, NOW)
+        bench = Operated(record.visit.config)
+        bench.show(LED)
+        bench.press()
+        record.log.write(bench.log)
+        record.log.close()
+    assert (record.visit.config.skills["led"].prior, record.header.study.edition) == (pytest.approx(0.75), 1)
 
 
 def test_a_condition_switches_each_of_the_two(config, tmp_path):

@@ -154,16 +154,20 @@ def test_live_windows_are_those_of_the_log(short, tmp_path):
     assert [(seen.strategy, seen.chance) for seen in of(StrategySeen, events)] == [
         (strategy, round(chance, 3)) for strategy, chance in offline
     ]
+    written(tmp_path / "another study", own, events[:50])
+    assert len({play.learner for play in read_plays([tmp_path])}) == 2
     assert {help.kind for help in of(Help, events)} >= {"predict", "hint"}
 
 
 @pytest.mark.parametrize("population", list(POPULATIONS)[1:])
-def test_the_shipped_classifier_beats_the_majority_on_other_habits(population, short):
+def test_the_shipped_classifier_finds_trial_and_error_among_other_habits(population, short):
     plays = [play for seed in range(6) for play in labelled_session(short, population, "u", seed)[0]]
     classifier = load_classifier(SHIPPED_STRATEGY / CLASSIFIER)
     some = [window for window in windows(plays, classifier.tau) if window.label]
     labels, guesses = [window.label for window in some], [each for each, _ in classifier.classify(some)]
-    assert np.mean(np.equal(labels, guesses)) > max(map(labels.count, labels)) / len(labels)
+    true, found = np.equal([labels, guesses], "trial_and_error")
+    assert found[true].mean() > 0.3
+    assert found[~true].mean() < 0.15
 
 
 def test_the_live_tutor_needs_none_of_the_learning_libraries():

@@ -89,7 +89,7 @@ def train(
     from ros_tdbkt.models.strategy.windows import windows
 
     _require_valid([family], [tau])
-    _require_suffix(out, ".json")
+    _require_replaceable(out)
     classifier = training.train(windows(_plays(data), tau), family, seed, who)
     save_classifier(out, classifier)
     print(f"Wrote {out}, trained on {classifier.trained_on}, to tell {', '.join(classifier.strategies)}")
@@ -103,14 +103,14 @@ def score(
     mastery: MasteryFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Score a trained classifier on other labelled learners."""
+    """Score a trained classifier on other learners' labels, their mastery, or both."""
     from ros_tdbkt.models.strategy import comparison
     from ros_tdbkt.models.strategy.windows import by_learner
 
     plays = _plays(data)
     trained, truth = _classifier(classifier, plays), _mastery(mastery, plays)
     learners = by_learner(plays, trained.tau)
-    guesses = {learner: comparison.strategies_of(own, trained) for learner, own in learners.items()}
+    guesses = {learner: [name for name, _ in trained.classify(own)] for learner, own in learners.items()}
     result = comparison.score(trained.family, learners, guesses, _rules(rules, plays), truth)
     _report(f"Trained on {trained.trained_on}", [result], plays, truth, as_json)
 
@@ -204,9 +204,11 @@ def _require_valid(families: Sequence[str], taus: Sequence[float]) -> None:
         raise InputError(f"--tau: give from {SHORTEST_TAU} to {LONGEST_TAU} seconds")
 
 
-def _require_suffix(path: Path, suffix: str) -> None:
-    if path.suffix != suffix:
-        raise InputError(f"{path}: give the name of a {suffix} file")
+def _require_replaceable(path: Path) -> None:
+    from ros_tdbkt.files import read_text
+
+    if path.exists() and '"trained_on"' not in read_text(path):
+        raise InputError(f"{path}: is not a classifier, and would be lost; give another --out")
 
 
 def _require_new(*paths: Path) -> None:

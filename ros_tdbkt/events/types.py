@@ -101,6 +101,7 @@ class StrategySeen(Timed, frozen=True, kw_only=True, tag="strategy"):
 
     start: float  # Seconds into the task.
     end: float
+    moves: int  # With none, a planner cannot be told from someone who is stuck.
     strategy: Strategy
     chance: float
 

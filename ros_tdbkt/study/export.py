@@ -129,11 +129,12 @@ TIDY = {
         | {
             "start": "Of the window, in seconds into the task",
             "end": "The same",
+            "moves": "Changes of the board, and presses, in it",
             "strategy": "The classifier's: trial_and_error, sequential or whole_system",
             "chance": "That the classifier gave it",
         },
         lambda r: (
-            (t.given.task, t.given.id, s.start, s.end, s.strategy, s.chance)
+            (t.given.task, t.given.id, s.start, s.end, s.moves, s.strategy, s.chance)
             for t in r.tasks
             for s in t.strategies
         ),

@@ -74,7 +74,7 @@ class Account:
                 if event.time >= self._beliefs_due:
                     self._beliefs_due = event.time + BELIEFS_EVERY_SEC
                     return [("beliefs", self._numbers(event.beliefs))]
-            case StrategySeen() if event.strategy != self._strategy:
+            case StrategySeen() if event.moves and event.strategy != self._strategy:
                 self._strategy = event.strategy
                 return [("strategy", f"{STRATEGY_NAMES[event.strategy]}, with chance {event.chance:.2f}")]
             case Help():

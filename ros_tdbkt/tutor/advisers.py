@@ -32,7 +32,12 @@ class Advisers:
             return None
         ((strategy, chance),) = self.classifier.classify([window])
         return StrategySeen(
-            time=time, start=window.start, end=window.end, strategy=strategy, chance=round(chance, 3)
+            time=time,
+            start=window.start,
+            end=window.end,
+            moves=len(window.moves),
+            strategy=strategy,
+            chance=round(chance, 3),
         )
 
     def step(self, time: float, board: Board, task: str, config: Config) -> StepFound:

@@ -231,10 +231,10 @@ class Coach:
         return None
 
     def _step_if_heard(self, remark: Remark, verdict: Verdict) -> Remark | StepWanted:
-        """An answer to a request, unless it would be a repeat or would break into a run of steps."""
+        """An answer to a request, unless it is a repeat, or says less than the help before it."""
         if not self._config.tutor.flow.next_step:
             return remark
-        if self._step_leads_to or any(said.text == remark.text for said in self._said):
+        if self._step_leads_to or verdict.lacking or any(said.text == remark.text for said in self._said):
             return StepWanted(verdict.real_board, "help was asked for, and no other is left", remark)
         self._said.add(remark)
         return remark

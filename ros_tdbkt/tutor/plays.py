@@ -13,14 +13,16 @@ from ros_tdbkt.tutor.recordings import find_logs
 
 def read_plays(paths: Sequence[Path]) -> list[Play]:
     """From event logs, directories that hold them, and telemetry tables."""
-    return [
-        play
-        for path in find_logs(paths)
-        for play in (_logged_plays(path) if path.suffix == ".jsonl" else read_telemetry(path))
-    ]
-
-
-def _logged_plays(path: Path) -> list[Play]:
-    """By replaying, so that corrections and pauses count just as they did live."""
-    header, events = read_log(path)
-    return [replace(play, learner=header.participant) for play in replayed(path, header, events)[0].plays]
+    plays: list[Play] = []
+    homes: dict[str, Path] = {}
+    for path in find_logs(paths):
+        if path.suffix != ".jsonl":
+            plays += read_telemetry(path)
+            continue
+        header, events = read_log(path)
+        # Two studies may each have a p001.
+        home = next((folder for folder in path.resolve().parents if folder.name == header.participant), path)
+        name = header.participant if homes.setdefault(header.participant, home) == home else str(home)
+        # By replaying, so that corrections and pauses count just as they did live.
+        plays += (replace(play, learner=name) for play in replayed(path, header, events)[0].plays)
+    return plays

@@ -116,12 +116,8 @@ class Story:
                     "unseen": not self.visit.view.clear,
                 }
             case StrategySeen():
-                return {
-                    "strategy": event.strategy,
-                    "start": event.start,
-                    "end": event.end,
-                    "chance": event.chance,
-                }
+                strategy = event.strategy if event.moves else ""
+                return {"strategy": strategy, "start": event.start, "end": event.end, "chance": event.chance}
             case Help() if event.kind != "prompt":
                 return {"mark": event.kind, "text": event.text}
         return None

@@ -13,7 +13,9 @@ from playwright.sync_api import expect, sync_playwright
 
 from ros_tdbkt.circuit.board import POSITIONS
 from ros_tdbkt.events.types import BoardSeen, Choice, End, Finish, Help, Override, Request, TaskEnded
+from ros_tdbkt.study.replay import replay
 from ros_tdbkt.tutor.config import load_config
+from ros_tdbkt.tutor.plays import read_plays
 from ros_tdbkt.vision.camera import CORNERS, VirtualCamera
 from ros_tdbkt.vision.grid import parse_corners
 
@@ -143,6 +145,44 @@ def test_a_person_plays_a_task_loses_the_link_and_is_steered_from_the_console(st
     run.finish()
     commands = [order.command for order in run.events(Override)]
     assert commands == ["say", "note", "hand_over", "correct", "arm", "arm", "pause", "start", "skip"]
+
+
+def test_trial_and_error_is_shown_labelled_and_answered_and_help_ends_in_a_step(start, open_page, tmp_path):
+    (tmp_path / "tutor.yaml").write_text(
+        "flow: {task_policy: fixed, strategy: respond}\npacing: {remark_gap_sec: 1, guessing_above: 0.5}"
+    )
+    run = start("demo", "--play", "--headless", "--tasks", 1, "--config", ".")
+    page, console = open_page(run, "tablet"), open_page(run, "console")
+    expect(console.locator("#noticed")).to_have_text("too early to say")
+    console.click("#labels >> text=Sequential")
+    *most, last = board(LED).parts
+    for part in (*most, last.reversed()):
+        put(page, part)
+    while not page.locator("#captions .predict").count():
+        put(page, board("M1 G1 G3").parts[0])
+        page.wait_for_timeout(1000)
+        page.mouse.click(*pixel_of(page, 6, 1))
+        page.keyboard.press("Delete")
+        page.wait_for_timeout(1000)
+        assert run.events(BoardSeen)[-1].time < 60
+    expect(console.locator("#noticed")).to_contain_text("trial and error")
+    expect(console.locator("[data-row=classifier] [data-label=trial_and_error]")).not_to_have_count(0)
+    console.select_option("#since", "10")
+    console.click("#labels >> text=Trial and error")
+    expect(console.locator("#labels [aria-pressed=true]")).to_have_text("Trial and error")
+    expect(console.locator("#timeline")).to_contain_text("label: trial and error, from 10 s ago")
+    for kind in ("question", "hint", "explanation", "next_step"):
+        page.click("#help")
+        run.until(lambda: kind in [help.kind for help in run.events(Help)])  # noqa: B023
+        expect(page.locator("#help")).not_to_have_class(re.compile("tapped"))
+    expect(page.locator("#captions .next_step")).to_contain_text("around")
+    photograph(console, "strategy")
+    console.click("text=End session")
+    run.finish()
+    (log,) = tmp_path.glob("sessions/*/events.jsonl")
+    assert replay(log).largest_difference == 0
+    assert any(step.guessing for step, _, _ in replay(log).steps)
+    assert [label.strategy for label in read_plays([log])[0].labels] == ["sequential", "trial_and_error"]
 
 
 def test_a_study_is_calibrated_started_and_answered_by_touch_and_keyboard(

@@ -8,13 +8,12 @@ from msgspec import Struct
 
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.events.tracing import Strategy
-from ros_tdbkt.models.strategy.classifier import Classifier
 from ros_tdbkt.models.strategy.rules import Rules
 from ros_tdbkt.models.strategy.tables import Mastery
 from ros_tdbkt.models.strategy.telemetry import CORRECT, STRATEGIES, Play
 from ros_tdbkt.models.strategy.tracer import NO_EVIDENCE, trace
-from ros_tdbkt.models.strategy.training import train
-from ros_tdbkt.models.strategy.windows import Window
+from ros_tdbkt.models.strategy.training import fit
+from ros_tdbkt.models.strategy.windows import Window, commonest_actions, features
 
 ByLearner = Mapping[str, Sequence[Window]]
 Guesses = Mapping[str, Sequence[Strategy]]  # By learner, one for each of their windows.
@@ -30,17 +29,17 @@ class Score(Struct):
     skill_mse: dict[str, float]
 
 
-def strategies_of(some: Sequence[Window], classifier: Classifier) -> list[Strategy]:
-    return [strategy for strategy, _ in classifier.classify(some)]
-
-
 def left_out(learners: ByLearner, family: str, seed: int) -> Iterator[tuple[str, list[Strategy]]]:
-    for learner, own in learners.items():
-        others = [window for name in learners if name != learner for window in learners[name]]
+    everyone = [window for own in learners.values() for window in own]
+    x, labels = features(everyone, commonest_actions(everyone)), [window.label for window in everyone]
+    for learner in learners:
+        own = [window.play.learner == learner for window in everyone]
+        others = [None if hidden else label for label, hidden in zip(labels, own, strict=True)]
         try:
-            yield learner, strategies_of(own, train(others, family, seed))
+            strategies, model = fit(x, others, family, seed)
         except InputError as error:
             raise InputError(f"with {learner} left out, {error}") from None
+        yield learner, [strategies[place] for place in model.chances(x[own]).argmax(axis=1)]
 
 
 def score(family: str, learners: ByLearner, guesses: Guesses, rules: Rules, mastery: Mastery) -> Score:
@@ -51,8 +50,8 @@ def score(family: str, learners: ByLearner, guesses: Guesses, rules: Rules, mast
     )
     confusion = {label: {guess: pairs[label, guess] for guess in STRATEGIES} for label in STRATEGIES}
     totals = [sum(row.values()) for row in confusion.values()]
-    if not (count := sum(totals)):
-        raise InputError("no window is labelled with a strategy, so there is nothing to score against")
+    if not ((count := sum(totals)) or mastery):
+        raise InputError("no window is labelled with a strategy, and no mastery is given to score against")
     errors = {}
     for method, strategies, evidence in (
         ("classifier", guesses, {}),
@@ -63,8 +62,10 @@ def score(family: str, learners: ByLearner, guesses: Guesses, rules: Rules, mast
             tracers = {who: trace(own, strategies.get(who, ()), evidence) for who, own in learners.items()}
             errors[method] = _mse({key: tracers[key[0]].belief(key[1]) for key in mastery}, mastery)
     first = next(iter(learners.values()))[0]
-    accuracy = sum(pairs[label, label] for label in STRATEGIES) / count
-    return Score(family, first.end - first.start, count, accuracy, max(totals) / count, confusion, errors)
+    right, labelled = sum(pairs[label, label] for label in STRATEGIES), count or np.nan
+    return Score(
+        family, first.end - first.start, count, right / labelled, max(totals) / labelled, confusion, errors
+    )
 
 
 def baselines(plays: Sequence[Play], mastery: Mastery) -> dict[str, float]:

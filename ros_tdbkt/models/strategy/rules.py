@@ -1,10 +1,11 @@
 """The paper's domain knowledge rules: patterns of action that are direct evidence of a skill."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ros_tdbkt.files import Positive, Section, Text, read_entries
-from ros_tdbkt.models.strategy.telemetry import Action, Play
+from ros_tdbkt.models.strategy.telemetry import TIME, Action, Play
 
 Names = Text | tuple[Text, ...]
 
@@ -23,8 +24,8 @@ class Rule(Section, frozen=True, kw_only=True):
         time, name, thing = actions[place]
         if not _among(name, self.action) or (self.object and not _among(thing, self.object)):
             return False
-        earlier = (each for each in actions[:place] if time - each.time <= self.within_sec)
-        later = (each for each in actions[place + 1 :] if each.time - time <= self.within_sec)
+        earlier = actions[bisect_left(actions, time - self.within_sec, key=TIME) : place]
+        later = actions[place + 1 : bisect_right(actions, time + self.within_sec, key=TIME)]
         prepared = not self.after or any(_among(each.name, self.after) for each in earlier)
         return prepared and not any(each.object == thing and _among(each.name, self.unless) for each in later)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.files import write_file
-from ros_tdbkt.models.strategy.telemetry import ANSWERS, Action, Label, Play, strategy_named
+from ros_tdbkt.models.strategy.telemetry import ANSWERS, TIME, Action, Label, Play, strategy_named
 from ros_tdbkt.tables import as_text, flag, is_missing, number, read_rows
 
 Mastery = Mapping[tuple[str, str], float]  # By learner and skill.
@@ -91,7 +91,7 @@ def _rows(plays: Iterable[Play]) -> Iterator[Sequence[object]]:
     for play in plays:
         attempts[who := (play.learner, play.problem)] += 1
         marks = {0.0, play.seconds, *(label.time for label in play.labels)}
-        for place, action in enumerate(sorted([*(Action(t, "") for t in marks), *play.actions], key=_time)):
+        for place, action in enumerate(sorted([*(Action(t, "") for t in marks), *play.actions], key=TIME)):
             skills = "" if place else "|".join(play.skills)
             yield (
                 *who,
@@ -101,9 +101,6 @@ def _rows(plays: Iterable[Play]) -> Iterator[Sequence[object]]:
                 skills,
                 attempts[who],
             )
-
-
-_time = attrgetter("time")
 
 
 def _write(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,12 +1,14 @@
 """What learners did and when, in any domain."""
 
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple, get_args
 
 from ros_tdbkt.events.tracing import Strategy
 
 STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)
 CORRECT, INCORRECT = ANSWERS = "correct", "incorrect"  # Not moves, but marks. Their object is a skill.
+TIME = attrgetter("time")
 
 
 class Action(NamedTuple):

@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from ros_tdbkt.errors import InputError
+from ros_tdbkt.events.tracing import Strategy
 from ros_tdbkt.models.strategy.classifier import Bins, Classifier, Gaussians, Layers, Model, Tree, Trees
 from ros_tdbkt.models.strategy.windows import Window, commonest_actions, features
 from ros_tdbkt.tracing.tracer import Floats
@@ -92,23 +93,25 @@ FAMILIES: dict[str, Callable[[Floats, Labels, int], Model]] = {
 }
 
 
-def train(some: Sequence[Window], family: str, seed: int = 0, who: str = "learners") -> Classifier:
-    """On those of the windows that are labelled."""
-    labelled = [(window, label) for window in some if (label := window.label)]
-    strategies = sorted({label for _, label in labelled})
+def fit(x: Floats, labels: Sequence[Strategy | None], family: str, seed: int) -> tuple[list[Strategy], Model]:
+    """On the rows that are labelled. The model's chances are those of these strategies."""
+    strategies = sorted(set(filter(None, labels)))
     if len(strategies) < 2:
         raise InputError(
-            f"training needs stretches labelled with at least two strategies, each over half a window long;"
+            "training needs stretches labelled with at least two strategies, each over half a window long;"
             f" found {', '.join(strategies) or 'none'}"
         )
-    examples = [window for window, _ in labelled]
-    actions = commonest_actions(examples)
+    y = [strategies.index(label) for label in labels if label]
     try:
-        model = FAMILIES[family](
-            features(examples, actions), [strategies.index(y) for _, y in labelled], seed
-        )
+        return strategies, FAMILIES[family](x[list(map(bool, labels))], y, seed)
     except ValueError as error:
-        raise InputError(f"{family} cannot be trained on these {len(examples)} windows: {error}") from None
+        raise InputError(f"{family} cannot be trained on these {len(y)} windows: {error}") from None
+
+
+def train(some: Sequence[Window], family: str, seed: int = 0, who: str = "learners") -> Classifier:
+    examples = [window for window in some if window.label]
+    actions = commonest_actions(examples)
+    strategies, model = fit(features(examples, actions), [window.label for window in examples], family, seed)
     return Classifier(
         family=family,
         trained_on=f"{len(examples)} windows of {len({window.play.learner for window in examples})} {who}",

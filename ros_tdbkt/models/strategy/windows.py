@@ -4,13 +4,12 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from ros_tdbkt.events.tracing import Strategy
-from ros_tdbkt.models.strategy.telemetry import Action, Label, Play
+from ros_tdbkt.models.strategy.telemetry import TIME, Action, Label, Play
 from ros_tdbkt.tracing.tracer import Floats
 
 SHARED_FEATURES, FEATURES_PER_ACTION = 12, 2
@@ -24,7 +23,7 @@ class Window(NamedTuple):
 
     @property
     def moves(self) -> list[Action]:
-        first, last = (bisect_left(self.play.actions, t, key=attrgetter("time")) for t in self[1:])
+        first, last = (bisect_left(self.play.actions, t, key=TIME) for t in self[1:])
         return [action for action in self.play.actions[first:last] if action.is_move]
 
     @property

@@ -38,7 +38,7 @@ function feed(items) {
   for (const item of items) {
     if (item.skills) chart = { ...item, steps: [], marks: [], windows: [] };
     else if (item.beliefs) chart.steps.push(item);
-    else if (item.strategy) chart.windows.push(item);
+    else if (item.end) chart.windows.push(item);
     else if (item.mark) chart?.marks.push({ ...item, at: chart.steps.at(-1)?.at ?? 0 });
   }
   const timeline = byId("timeline");
@@ -59,7 +59,8 @@ function showStrategy() {
   if (!chart) return;
   const [latest, watching] = [chart.windows.at(-1), view.strategy !== "ignore"];
   const name = (strategy) => byId("labels").querySelector(`[data-label="${strategy}"]`).textContent.toLowerCase();
-  byId("noticed").textContent = latest ? `${name(latest.strategy)}, ${Math.round(100 * latest.chance)}%` : watching ? "too early to say" : "the classifier is off";
+  const nothing = latest ? "no moves" : watching ? "too early to say" : "the classifier is off";
+  byId("noticed").textContent = latest?.strategy ? `${name(latest.strategy)}, ${Math.round(100 * latest.chance)}%` : nothing;
   byId("stretches").replaceChildren(drawStretches(chart, view.labels, watching));
   for (const button of labelButtons) button.setAttribute("aria-pressed", button.dataset.label === (view.labels.at(-1)?.[1] ?? ""));
 }
