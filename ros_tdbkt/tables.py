@@ -26,7 +26,10 @@ def read_rows(
     The separator, letter case, column order, title lines, empty rows and repeated headers do not matter.
     """
     lines = io.StringIO(read_text(path, MAX_TABLE_BYTES), newline=None)
-    header_line, separator, header = _find_header(lines, columns, path)
+    header_line, separator, header = find_header(lines, [[column] for column in columns], path)
+    header = _names(header)
+    if twice := [column for column in columns if header.count(column) > 1]:
+        raise InputError(f"{path}: line {header_line}: two columns are named {twice[0]!r}")
     places = [header.index(column) for column in columns]
     extras = [header.index(column) if column in header else len(header) for column in optional]
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
@@ -78,18 +81,20 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
-def _names(cells: Sequence[str]) -> list[str]:
-    return [cell.strip().lower() for cell in cells]
-
-
-def _find_header(lines: Iterator[str], columns: Sequence[str], path: Path) -> tuple[int, str, list[str]]:
-    missing = list(columns)
+def find_header(
+    lines: Iterator[str], columns: Sequence[Sequence[str]], path: Path
+) -> tuple[int, str, list[str]]:
+    """The number, separator and cells of the first line that has one of the spellings of each column."""
+    missing = wanted = [spellings[0] for spellings in columns]
     for line_number, line in zip(range(1, MAX_TITLE_LINES + 2), lines, strict=False):
         for separator in ",;\t|":
-            names = _names(next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), []))
-            missing = min(missing, [column for column in columns if column not in names], key=len)
+            cells = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
+            names = set(_names(cells))
+            missing = min(missing, [each[0] for each in columns if names.isdisjoint(each)], key=len)
             if not missing:
-                if twice := [column for column in columns if names.count(column) > 1]:
-                    raise InputError(f"{path}: line {line_number}: two columns are named {twice[0]!r}")
-                return line_number, separator, names
-    raise InputError(f"{path}: no column named {', '.join(missing)}; the header needs {','.join(columns)}")
+                return line_number, separator, cells
+    raise InputError(f"{path}: no column named {', '.join(missing)}; the header needs {','.join(wanted)}")
+
+
+def _names(cells: Sequence[str]) -> list[str]:
+    return [cell.strip().lower() for cell in cells]

@@ -1,0 +1,75 @@
+"""From a table with named roles to one row for each answer and skill."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ros_tdbkt.models.reading import cells
+from ros_tdbkt.models.reading.columns import SPELLINGS
+from ros_tdbkt.tables import is_missing
+
+_DATASHOP_OUTCOMES = {"ok": "1", "error": "0", "bug": "0", "initial_hint": "0", "hint_level_change": "0"}
+_UNGRADED = {"study", "unknown", "."}
+
+
+def tidy(table: pd.DataFrame, day_first: bool | None, remarks: list[str]) -> pd.DataFrame:
+    """Names, 0 or 1, and seconds. Every row that is left out is counted in `remarks`."""
+
+    def without(unusable: ArrayLike, why: str) -> pd.DataFrame:
+        if not (count := np.count_nonzero(unusable)):
+            return table
+        first = table.index[np.argmax(unusable)]
+        remarks.append(f"left out {count:,} of {rows:,} rows, from {table.index.name} {first}: {why}")
+        return table[~np.asarray(unusable)]
+
+    rows = len(table)
+    if (nobody := pd.Series(~cells.each(table["user_id"], bool, bool), table.index)).any():
+        raise cells.CellError(nobody, "user_id is empty")
+    datashop = "step" in table
+    table = table.assign(correct=cells.each(table["correct"], _outcome if datashop else cells.score, float))
+    if datashop:
+        table = table.assign(problem_id=_joined(table, ["problem_id", "step"], " / "))
+        table = without(_is_retry(table), "not the first attempt at a step")
+        table = table.assign(order_id=np.arange(len(table)))
+    table = without(table["correct"].isna(), "neither right nor wrong")
+    if len(more := [role for role in table if role.startswith("skill_name")]) > 1:
+        table = table.assign(skill_name=_joined(table, more, "~~"))
+    table = without(cells.each(table["skill_name"], lambda cell: not _skills(cell), bool), "no skill")
+    if table.empty:
+        raise ValueError("; ".join(["holds no answers", *remarks]))
+    if partial := np.count_nonzero(table["correct"] % 1):
+        remarks.append(f"{partial:,} partial scores count as right from 0.5 up, and as wrong below")
+
+    answers = table[table.columns.intersection(list(SPELLINGS))].assign(correct=table["correct"] >= 0.5)
+    if "timestamp" in table:
+        answers["timestamp"] = cells.seconds(table["timestamp"], day_first)
+    if cells.each(answers["skill_name"], lambda cell: "~~" in cell, bool).any():
+        answers["skill_name"] = cells.each(answers["skill_name"], lambda cell: "~~".join(_skills(cell)))
+        answers["skill_name"] = answers["skill_name"].str.split("~~")
+        return answers.explode("skill_name")
+    return answers
+
+
+def _skills(cell: str) -> list[str]:
+    named = (skill.strip() for skill in cell.split("~~"))
+    return list(dict.fromkeys(skill for skill in named if skill != "." and not is_missing(skill)))
+
+
+def _outcome(cell: str) -> float:
+    return np.nan if cell.lower() in _UNGRADED else cells.score(_DATASHOP_OUTCOMES.get(cell.lower(), cell))
+
+
+def _is_retry(table: pd.DataFrame) -> pd.Series:
+    if "attempt" in table and (attempt := pd.to_numeric(table["attempt"], errors="coerce")).notna().any():
+        return attempt > 1
+    if "view" not in table:
+        return pd.Series(False, table.index)
+    steps = table.loc[table["correct"].notna(), ["user_id", "problem_id", "view"]]
+    return steps.duplicated().reindex(table.index, fill_value=False)
+
+
+def _joined(table: pd.DataFrame, roles: Iterable[str], separator: str) -> pd.Series:
+    first, *rest = (pd.Series(cells.each(table[role], str), table.index) for role in roles if role in table)
+    return first.str.cat(rest, separator) if rest else first
