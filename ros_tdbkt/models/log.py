@@ -1,6 +1,6 @@
 """Answers in the order that each learner gave them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -13,10 +13,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.models.reading import cells
 from ros_tdbkt.models.reading.answers import tidy
 from ros_tdbkt.models.reading.columns import Layout, find_columns
 from ros_tdbkt.models.reading.files import read_table
+from ros_tdbkt.models.reading.order import arranged
 from ros_tdbkt.tracing.tracer import Bools, Floats
 
 Ints = NDArray[np.int32]
@@ -48,7 +48,7 @@ class Log:
                 if odd := set(tables[-1]) ^ set(tables[0]):
                     raise ValueError(f"only one of this file and {paths[0]} has a {min(odd)} column")
         with _reading(paths[0], remarks):
-            return _arranged(pd.concat(tables), remarks)
+            return Log(**arranged(pd.concat(tables), remarks))
 
     @staticmethod
     def from_table(table: pd.DataFrame, layout: Layout = AS_WRITTEN) -> "Log":
@@ -59,7 +59,7 @@ class Log:
             rows = pd.RangeIndex(len(table), name="row")
             chosen = table.iloc[:, list(places.values())].set_axis(list(places), axis=1).set_axis(rows)
             answers = tidy(chosen, layout.day_first, own)
-        log = _arranged(answers, remarks)
+        log = Log(**arranged(answers, remarks))
         return replace(log, source=table.index.to_numpy()[log.source])
 
     def __len__(self) -> int:
@@ -126,77 +126,3 @@ def _reading(source: object, remarks: list[str]) -> Iterator[list[str]]:
     except ValueError as error:
         raise InputError(f"{source}: {str(error).strip()}") from None
     remarks += (f"{source}: {remark}" for remark in own)
-
-
-def _arranged(table: pd.DataFrame, remarks: list[str]) -> Log:
-    learners, skills = cells.names(table["user_id"]), cells.names(table["skill_name"], str.casefold)
-    nothing = pd.Series(0, table.index)
-    items = (
-        cells.names(table["problem_id"])
-        if "problem_id" in table
-        else pd.Categorical.from_codes(nothing, [""])
-    )
-    ids, ranked = _order_ids(table.get("order_id", nothing))
-    rows = pd.DataFrame(
-        {
-            "learner": learners.codes,
-            "skill": skills.codes,
-            "item": items.codes,
-            "id": ids,
-            "time": table.get("timestamp", nothing).fillna(0).to_numpy(float),
-            "correct": table["correct"].to_numpy(),
-        }
-    )
-    timed = bool((rows["time"] != rows.groupby("learner")["time"].transform("first")).any())
-    if not timed:
-        rows["time"] = 0.0
-    if duplicates := int(rows.duplicated().sum()):
-        remarks.append(f"{duplicates:,} of {len(rows):,} rows are exact duplicates of another, and were kept")
-    order = np.lexsort((rows["time"], rows["learner"]))
-    if ranked and _falls(rows.iloc[order]) and not _restarts(rows.iloc[order]):
-        remarks.append("the rows were put in the order of their order_id")
-        order = np.lexsort((rows["id"], rows["time"], rows["learner"]))
-    rows, source = rows.iloc[order], table.index.to_numpy()[order]
-
-    same = {name: np.diff(rows[name]) == 0 for name in ("learner", "skill", "item", "id", "time")}
-    has_ids = bool(np.ptp(ids))
-    # With nothing to tell two rows of one problem apart, the second must not be told the first's outcome.
-    at_once = same["time"] & (len(items.categories) > 1) & (~same["skill"] | (timed and not has_ids))
-    one_cell = (np.diff(order) == 1) & (source[1:] == source[:-1])
-    joined = same["learner"] & same["item"] & ((same["id"] & has_ids) | at_once | one_cell)
-    return Log(
-        learners=learners.categories.tolist(),
-        skills=skills.categories.tolist(),
-        items=items.categories.tolist(),
-        answer=np.cumsum(np.concatenate([[False], ~joined]), dtype=np.int32),
-        correct=rows["correct"].to_numpy(bool, copy=True),
-        time=rows["time"].to_numpy(copy=True),
-        source=source,
-        remarks=tuple(remarks),
-        **{name: rows[name].to_numpy(np.int32, copy=True) for name in ("learner", "skill", "item")},
-    )
-
-
-def _order_ids(column: pd.Series) -> tuple[NDArray[Any], bool]:
-    """Numbers that are equal where the ids are, and whether their order means anything."""
-    numbers = pd.to_numeric(column, errors="coerce")
-    if numbers.notna().all():
-        return numbers.to_numpy(), True
-    codes = pd.factorize(column)[0]
-    return (np.where(codes < 0, -1 - np.arange(len(codes)), codes) if (codes >= 0).any() else codes), False
-
-
-def _falls(rows: pd.DataFrame) -> bool:
-    return bool(
-        ((np.diff(rows["learner"]) == 0) & (np.diff(rows["time"]) == 0) & (np.diff(rows["id"]) < 0)).any()
-    )
-
-
-def _restarts(rows: pd.DataFrame) -> bool:
-    """Whether a learner's ids are used again, as when each day counts from 1."""
-    answer: Sequence[str] = ["learner", "time", "id"]
-    runs = rows.assign(run=(rows["id"] != rows["id"].shift()).cumsum())
-    return bool(
-        runs.drop_duplicates([*answer, "item"]).duplicated(answer).any()
-        or runs.drop_duplicates([*answer, "skill", "run"]).duplicated([*answer, "skill"]).any()
-    )

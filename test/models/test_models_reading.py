@@ -104,6 +104,7 @@ def test_dates_that_read_both_ways_need_an_option(read):
         (CLEAN.replace(STAMPS[1], "soon"), "line 3: the timestamp 'soon' is not a date"),
         (CLEAN.replace(STAMPS[0], "13/01/2026").replace(STAMPS[1], "01/14/2026"), "line 3: the timestamp"),
         (CLEAN.replace("bo,take", 'bo,"take'), "EOF inside string"),
+        (redated(lambda t: f"{t.timestamp() / 86400 + 25569}"), "a spreadsheet's day numbers"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
     ],
 )

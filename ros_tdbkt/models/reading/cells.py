@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from ros_tdbkt.tracing.tracer import Floats
 
 _OUTCOMES = {"correct": 1, "right": 1, "incorrect": 0, "wrong": 0, "hint": 0, "-1": np.nan}  # -1 is pyBKT's.
 _DATE = r"^(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d\d)\b,?"
+_DAY_NUMBERS = 36526, 55153  # The years 2000 to 2050, as a spreadsheet keeps them.
 _MILLISECONDS_FROM = 1e11  # As seconds since 1970, that is the year 5138.
 
 
@@ -37,7 +39,7 @@ def names(column: pd.Series, key: Callable[[str], str] = str) -> pd.Categorical:
 
 def _name(cell: str) -> str:
     """A column of ids with one gap in it is saved as 12.0, 13.0 and so on."""
-    return cell[:-2] if cell.endswith((".0", ",0")) and cell[:-2].isdigit() else cell
+    return cell[:-2] if cell.endswith((".0", ",0")) and cell[:-2].isdigit() else normalize("NFC", cell)
 
 
 def score(cell: str) -> float:
@@ -71,7 +73,12 @@ def seconds(column: pd.Series, day_first: bool | None) -> Floats:
             pd.Series(absent, column.index),
             "the timestamp is missing; fill it in, or use the order of the rows with --column timestamp=",
         )
-    return np.asarray(times / 1000 if times.min(initial=np.inf) > _MILLISECONDS_FROM else times)
+    if _DAY_NUMBERS[0] <= times.min() < times.max() <= _DAY_NUMBERS[1]:
+        raise ValueError(
+            "the timestamps may be seconds or a spreadsheet's day numbers; "
+            "format the column as dates, or count the seconds from 0"
+        )
+    return np.asarray(times / 1000 if times.min() > _MILLISECONDS_FROM else times)
 
 
 def _dates(text: pd.Series, day_first: bool | None) -> Floats:

@@ -16,7 +16,7 @@ SPELLINGS = {
     "timestamp": ("timestamp", "first transaction time", "time", "start_time"),
 }
 REQUIRED = ("user_id", "skill_name", "correct")
-_DATASHOP = {"step": "step name", "view": "problem view", "attempt": "attempt at step"}
+_TRANSACTIONS = {"view": ["problem view"], "attempt": ["attempt at step"]}
 _FORGET_SE = {"skill_name": "sequence_id", "problem_id": "qid", "timestamp": "log_id"}
 _KC = re.compile(r"kc ?\((.*)\)(\.\d+)?|kc", re.IGNORECASE)
 
@@ -48,7 +48,7 @@ def find_columns(header: Sequence[str], layout: Layout, remarks: list[str]) -> d
             role: [*wanted[role], name] for role, name in _FORGET_SE.items() if role not in layout.columns
         }
     if "anon student id" in names:
-        wanted |= {role: [name] for role, name in _DATASHOP.items()}
+        wanted |= {"step": ["step name"]} | (_TRANSACTIONS if "outcome" in names else {})
     places = {}
     for role, spellings in wanted.items():
         if name := next((name for name in spellings if name in names), None):
