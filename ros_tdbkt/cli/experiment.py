@@ -105,7 +105,9 @@ def tutoring(
         list[str] | None,
         Option(help="usual, slow, lucky, careless, forgetful, misread, struggling or tinkering."),
     ] = None,
-    extras: Annotated[list[str] | None, Option(help="neither, next-step, strategy or both.")] = None,
+    extras: Annotated[
+        list[str] | None, Option(help="neither (the default), next-step, strategy or both.")
+    ] = None,
     learners: Learners = 30,
     tasks: Annotated[int, Option(min=1, help="Tasks in each session.")] = 3,
     seed: Seed = 0,
@@ -120,10 +122,10 @@ def tutoring(
         EXTRAS,
         GAINS,
         KINDS,
+        NEITHER,
         ORACLE,
         Arm,
         Score,
-        extras_of,
         gains,
         run_tutoring,
         standard_arms,
@@ -141,11 +143,14 @@ def tutoring(
         ("extras", extras, EXTRAS),
     ):
         require_known(given or [], known, name, f"--{name}")
-    usual = extras_of(loaded := load_config(config).changed("flow", tasks=tasks))
+    loaded = load_config(config).changed("flow", tasks=tasks)
     crossed = product(
-        tracer or ["tdbkt", "filter", ORACLE], policy or ["difficulty"], kind or ["usual"], extras or [usual]
+        tracer or ["tdbkt", "filter", ORACLE],
+        policy or ["difficulty"],
+        kind or ["usual"],
+        extras or [NEITHER],
     )
-    arms = list(map(Arm._make, crossed)) if tracer or policy or kind or extras else standard_arms(usual)
+    arms = list(map(Arm._make, crossed)) if tracer or policy or kind or extras else standard_arms()
     sessions = run_tutoring(loaded, arms, learners, seed, jobs)
     scores = iter(list(progress(sessions, len(arms) * learners)))
     by_arm = {arm: list(islice(scores, learners)) for arm in arms}

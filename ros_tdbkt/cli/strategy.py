@@ -180,7 +180,9 @@ def simulate(
 
     require_known([population], POPULATIONS, "population", "--population")
     _require_new(table := out / "telemetry.csv", truth := out / "mastery.csv")
-    loaded = load_config(config).changed("flow", tasks=tasks, **({} if tutored else {"help": "none"}))
+    loaded = load_config(config).changed(
+        "flow", tasks=tasks, next_step=False, help="full" if tutored else "none"
+    )
     plays: list[Play] = []
     mastery: dict[tuple[str, str], float] = {}
     for number, own_seed in enumerate(progress(SeedSequence(seed).generate_state(learners).tolist()), 1):

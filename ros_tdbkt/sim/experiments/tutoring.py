@@ -137,35 +137,25 @@ class Arm(NamedTuple):
     tracer: str
     policy: str
     kind: str
-    extras: str
+    extras: str = NEITHER
 
 
-def extras_of(config: Config) -> str:
-    flow = config.tutor.flow
-    return list(EXTRAS)[flow.next_step + 2 * (flow.strategy == "respond")]
-
-
-def standard_arms(extras: str) -> list[Arm]:
+def standard_arms() -> list[Arm]:
     """One thing varies at a time."""
-    arms = [
-        *(Arm(tracer, "difficulty", "usual", extras) for tracer in (*TRACERS, ORACLE)),
+    return [
+        *(Arm(tracer, "difficulty", "usual") for tracer in (*TRACERS, ORACLE)),
+        *(Arm(tracer, policy, "usual") for policy in list(POLICIES)[1:] for tracer in ("tdbkt", "filter")),
         *(
-            Arm(tracer, policy, "usual", extras)
-            for policy in list(POLICIES)[1:]
-            for tracer in ("tdbkt", "filter")
-        ),
-        *(
-            Arm(tracer, "difficulty", kind, extras)
+            Arm(tracer, "difficulty", kind)
             for kind in list(KINDS)[1:]
             for tracer in ("tdbkt", "filter", ORACLE)
         ),
         *(
-            Arm("filter", "difficulty", kind, each)
+            Arm("filter", "difficulty", kind, extras)
             for kind in ("usual", "struggling", "tinkering")
-            for each in list(EXTRAS)[:3]
+            for extras in ("next-step", "strategy")
         ),
     ]
-    return list(dict.fromkeys(arms))
 
 
 def run_tutoring(config: Config, arms: Sequence[Arm], learners: int, seed: int, jobs: int) -> Iterator[Score]:
