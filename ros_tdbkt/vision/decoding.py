@@ -58,8 +58,11 @@ class Evidence(NamedTuple):
             *(each[::-1, ::-1] if turned else each for each in pegs),
         )
 
-    def averaged_with(self, other: "Evidence") -> "Evidence":
-        return Evidence(*((one + two) / 2 for one, two in zip(self, other, strict=True)))
+    def averaged_with(self, other: "Evidence", seen: Array) -> "Evidence":
+        """`other` counts only in the rectangle of pegs that `seen` marks, and for parts wholly inside it."""
+        whole = seen.take(_far_corners()).all(axis=0)
+        fields = zip(self, other, (whole, whole, seen, seen, seen), strict=True)
+        return Evidence(*(np.where(counts, (one + two) / 2, one) for one, two, counts in fields))
 
 
 def _with_priors(scores: Array) -> Array:
@@ -68,14 +71,16 @@ def _with_priors(scores: Array) -> Array:
     for start in HEAD_STARTS[[BODY_ACROSS, BODY_DOWN]]:
         bodies = weighted[start : start + HEAD_SIZES[BODY_ACROSS]]
         likeliest_of_ours = FOREIGN_CHOICE + 1 + bodies[FOREIGN_CHOICE + 1 :].argmax(axis=0)
-        bodies[FOREIGN_CHOICE] -= _SWITCH_LOG_ODDS * np.isin(likeliest_of_ours, SWITCH_CHOICES)
+        bodies[FOREIGN_CHOICE] -= _SWITCH_LOG_ODDS * np.equal.outer(SWITCH_CHOICES, likeliest_of_ours).any(
+            axis=0
+        )
     return weighted
 
 
-def least_margin(scores: Array) -> float:
-    """The log odds between the best two choices, where the network is least sure of a part."""
+def margins(scores: Array) -> Array:
+    """At each peg, the log odds between the best two choices where they are closest."""
     heads = np.split(scores, HEAD_STARTS[1:])[:HIDDEN]
-    return min(float(np.diff(np.sort(head, axis=0)[-2:], axis=0).min()) for head in heads)
+    return np.asarray(np.min([np.diff(np.sort(head, axis=0)[-2:], axis=0)[0] for head in heads], axis=0))
 
 
 def decode(evidence: Evidence) -> dict[Part, float]:
@@ -120,6 +125,13 @@ def _best_wires(odds: dict[Part, float]) -> list[Part]:
 def _placements() -> list[Part]:
     placed = (place(name, peg, turns) for name in SNAPS for peg in POSITIONS for turns in range(4))
     return sorted({part.canonical() for part in placed if part})
+
+
+@cache
+def _far_corners() -> Array:
+    """The first and the last peg, counted in reading order, at which each placement is answered for."""
+    pegs = [[row * COLUMNS + column for _, row, column, _ in answers(part)] for part in _placements()]
+    return np.array([(each[0], each[-1]) for each in pegs]).T
 
 
 @cache

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ros_tdbkt.circuit.board import POSITIONS, Board
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.vision.decoding import Evidence, decode, least_margin
+from ros_tdbkt.vision.decoding import Evidence, decode, margins
 from ros_tdbkt.vision.encoding import FEATURES, SCORES
 from ros_tdbkt.vision.grid import (
     PITCH_PX,
@@ -29,6 +29,7 @@ BLOCK = 4
 
 _MIN_CONTRAST = 2.0
 _SURE_MARGIN = 3.0
+_CONTEXT_PEGS = 2  # With fewer, the second look loses track of long wires.
 HAND_LOG_ODDS = -1.5  # A missed hand costs more than a false one.
 # With so little in sight, nothing shows that the rest is a base at all.
 _MOSTLY_COVERED = 0.8
@@ -90,10 +91,16 @@ class Detector:
     def evidence(self, view: Array) -> Evidence:
         scores = self.scores(view)
         evidence = Evidence.from_scores(scores)
-        if least_margin(scores) > _SURE_MARGIN:
+        if not len(doubts := np.argwhere(margins(scores) < _SURE_MARGIN)):
             return evidence
         # The network errs differently on the view upside down, so a second look settles most doubts.
-        return evidence.averaged_with(Evidence.from_scores(self.scores(cv2.flip(view, -1)), turned=True))
+        seen, turned = np.zeros(scores.shape[1:], bool), np.zeros_like(scores)
+        seen[_around(doubts, _CONTEXT_PEGS)] = True
+        # One more peg all round, since the network takes the edge of a crop for the edge of the base.
+        rows, columns = _around(doubts, _CONTEXT_PEGS + 1)
+        crop = view[tuple(slice(s.start * PITCH_PX, (s.stop + 1) * PITCH_PX + 1) for s in (rows, columns))]
+        turned[:, rows, columns] = self.scores(cv2.flip(crop, -1))[:, ::-1, ::-1]
+        return evidence.averaged_with(Evidence.from_scores(turned[:, ::-1, ::-1], turned=True), seen)
 
     def scores(self, view: Array) -> Array:
         """By choice, row and column, for a view of any size at `PITCH_PX` with a margin of one pitch."""
@@ -101,3 +108,9 @@ class Detector:
         if self._enrolment is None:
             return scores
         return np.asarray(scores + np.tensordot(self._enrolment, features, 1), np.float32)
+
+
+def _around(positions: Array, reach: int) -> tuple[slice, slice]:
+    """The rows and columns within `reach` pegs of the rectangle that holds these positions."""
+    (top, left), (bottom, right) = positions.min(axis=0) - reach, positions.max(axis=0) + reach + 1
+    return np.s_[max(top, 0) : bottom, max(left, 0) : right]

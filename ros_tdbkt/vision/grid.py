@@ -28,6 +28,9 @@ MAX_COORDINATE_PX = 100_000
 MIN_CORNER_SINE = 0.2
 MAX_OVERHANG = 0.1
 
+_LARGE_PITCH_PX = 3 * PITCH_PX
+_SAMPLED_PITCH_PX = 2.5 * PITCH_PX  # Beyond this, one sample for each pixel of the view would skip some.
+
 
 def parse_corners(text: str) -> Corners:
     """Corners from text such as "55,50 1090,55 1086,745 52,743"."""
@@ -143,7 +146,14 @@ def pitches_apart(one: Corners, other: Corners) -> float:
 
 def rectify(image: Array, corners: Corners) -> Array:
     """The view that the detector reads."""
-    return warp(image, corners, PITCH_PX, margin=1)
+    if pitch_px(corners) < _LARGE_PITCH_PX:
+        return warp(image, corners, PITCH_PX, margin=1)
+    # Halving averages pixels for much less than it costs to warp them finely.
+    while pitch_px(corners) > _SAMPLED_PITCH_PX:
+        height, width = (size // 2 for size in image.shape[:2])
+        image = cv2.resize(image[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+        corners = as_corners((np.array(corners) - 0.5) / 2)
+    return warp(image, corners, PITCH_PX, margin=1, samples=1)
 
 
 def warp(image: Array, corners: Corners, pitch: int, margin: int, samples: int | None = None) -> Array:

@@ -45,6 +45,15 @@ def test_the_other_spans_outvote_a_misread_one():
     assert decoded(scores_for(board("W2 C2 C3").parts, 12, scores_for(wire.parts))) == wire
 
 
+def test_a_second_look_counts_only_where_it_was_taken():
+    first = Evidence.from_scores(scores_for(board("S1 A1 A3; R1 G1 G3; W6 B1 B2 B3 B4 B5 B6").parts, 6))
+    second = Evidence.from_scores(scores_for(board("S2 A1 A3; D1 G1 G3").parts, 15))
+    seen = np.zeros((ROWS, COLUMNS), bool)
+    seen[:3, :3] = True
+    both = decode(first.averaged_with(second, seen))
+    assert set(both) == set(board("S2 A1 A3; R1 G1 G3; W6 B1 B2 B3 B4 B5 B6").parts)
+
+
 def test_one_place_holds_one_part():
     switch = board("S1 C2 C4")
     rivals = board("S2 C2 C4; R1 C3 C5; D1 B3 D3; U1 B2 B3 B4 C2 C4")

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.vision.grid import PITCH_PX, parse_corners, peg_pixels, rectify
+from ros_tdbkt.vision.grid import GRID_CORNERS, PITCH_PX, parse_corners, peg_pixels, rectify
 
 
 def test_parses_four_pairs():
@@ -41,7 +41,7 @@ def test_refuses_impossible_corners(text, cause):
         parse_corners(text)
 
 
-@pytest.mark.parametrize("scale", [0.3, 1, 2])
+@pytest.mark.parametrize("scale", [0.3, 0.8, 1.001, 2.001, 4])
 def test_a_peg_lands_on_its_own_pixel(scale):
     corners = np.array([(200, 100), (1000, 140), (1100, 760), (90, 700)]) * scale
     image = np.zeros((int(900 * scale), int(1200 * scale), 3), np.uint8)
@@ -50,3 +50,10 @@ def test_a_peg_lands_on_its_own_pixel(scale):
     spot = cv2.moments(rectify(image, corners)[..., 0])
     found = spot["m10"] / spot["m00"], spot["m01"] / spot["m00"]
     assert found == pytest.approx((8 * PITCH_PX, 3 * PITCH_PX), abs=0.3)
+
+
+@pytest.mark.parametrize("pitch_px", [64, 100, 150, 200, 300])
+def test_detail_too_fine_for_the_view_is_averaged_away(pitch_px):
+    image = np.zeros((8 * pitch_px, 11 * pitch_px, 3), np.uint8)
+    image[:, ::2] = 255
+    assert np.ptp(rectify(image, (GRID_CORNERS + 1) * pitch_px)[8:-8, 8:-8]) < 10
