@@ -34,12 +34,14 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Suggest a next step from what earlier learners did."""
-    from ros_tdbkt.models.hints.policies import POLICIES
+    from ros_tdbkt.models.hints.policies import DEFAULT_POLICY, POLICIES
 
     if (policy := policy.lower()) not in POLICIES:
         raise InputError(f"--policy: unknown policy {policy!r}; choose from {', '.join(POLICIES)}")
     if (state is not None) + bool(board) + coverage > 1:
         raise InputError("give only one of --state, --board and --coverage")
+    if board and (within or policy != DEFAULT_POLICY):
+        raise InputError("--board: gives the tutor's own step, so it takes no --policy or --within")
     if problem is None and (state is not None or board or plot):
         raise InputError("--problem: is needed with --state, --board and --plot")
     if not sources and (out or plot or not board):

@@ -36,39 +36,40 @@ class Step(NamedTuple):
 def next_step(
     board: Board, task: Task, config: Config, network: Network | None = None, phrases: StepPhrases = PHRASES
 ) -> Step | None:
-    """None if the board is solved, or no safe repair is found.
-
-    The network's hint is taken only if it shortens the repair, so that others' detours are not passed on.
-    """
+    """None if the board is solved, or no safe repair is found."""
     kit = config.kit
     if len(board.parts) > sum(kit[kind].count for kind in SNAPS):
         return None  # The board was misread.
     repairer = repairer_for(task, config)
-
-    def step(move: Move, reason: str, from_network: bool) -> Step:
-        fetched = move.placed and all(part.part != move.placed.part for part in move.taken)
-        part = move.placed.part if move.placed and fetched else ""
-        return Step(spoken(move, board, kit, phrases), reason, part, move.on(board), from_network)
-
     try:
-        repair = repairer.shortest(board)
+        if not (repair := repairer.shortest(board)):
+            return None
+        advice = network and hint(network, state(board))
+        advised = advice and _carried_out(advice.next, tidied(board), repair, repairer, kit)
     except InputError:
         return None  # More switches than can be judged.
-    if not repair:
-        return None
-    left = f"{len(repair)} step{'s' * (len(repair) > 1)} from a solution"
-    if network and (advice := hint(network, state(board))):
-        moves = _moves_to(advice.next, tidied(board), repair, repairer, kit)
-        for move in islice((move for move in moves if repairer.is_safe(move, board)), MOST_TRIES):
-            if repairer.within(move.on(board), len(repair) - 1) is not None:
-                return step(move, f"what earlier learners did here ({advice.transition}), {left}", True)
-    return step(repair[0], f"the shortest safe repair found, {left}", False)
+    move, source = repair[0], "the shortest safe repair found"
+    if advice and advised:
+        move, source = advised, f"what earlier learners did here ({advice.transition})"
+    reason = f"{source}, {len(repair)} step{'s' * (len(repair) > 1)} from a solution"
+    new = move.placed.part if move.placed else ""
+    fetched = "" if any(part.part == new for part in move.taken) else new
+    return Step(spoken(move, board, kit, phrases), reason, fetched, move.on(board), bool(advised))
 
 
 def repairer_for(task: Task, config: Config) -> Repairer:
     return Repairer(
         task.goal, task.optional, config.kit, lambda board: bool(judge(board, config, task).solved)
     )
+
+
+def _carried_out(target: str, board: Board, repair: list[Move], repairer: Repairer, kit: Kit) -> Move | None:
+    """The network's hint is taken only if it shortens the repair, so others' detours are not passed on."""
+    moves = _moves_to(target, board, repair, repairer, kit)
+    for move in islice((move for move in moves if repairer.is_safe(move, board)), MOST_TRIES):
+        if repairer.within(move.on(board), len(repair) - 1) is not None:
+            return move
+    return None
 
 
 def _moves_to(target: str, board: Board, repair: list[Move], repairer: Repairer, kit: Kit) -> Iterator[Move]:
