@@ -44,7 +44,7 @@ voice:
   name: en                 # see `espeak-ng --voices`
   words_per_minute: 160
 
-# $name and $look come from kit.yaml.
+# $name and $look come from kit.yaml. docs/tutor.md says how to reword the next steps.
 phrases:
   welcome: Hello! Let's build some circuits. Press Finish whenever you think a task is done.
   goodbye: That was the last task. Thank you for building with me!
