@@ -42,6 +42,13 @@ def test_saved_networks_give_the_same_hints(hints, tmp_path):
     assert "V 100" in (tmp_path / "n.svg").read_text()
 
 
+def test_out_replaces_only_networks(hints, tdbkt, tmp_path):
+    assert hints("t.csv", "--out", "hints.json") == hints("t.csv", "--out", "hints.json")
+    (tmp_path / "board.json").write_text(mine := '{"parts": []}')
+    assert "would be lost" in tdbkt("hints", "t.csv", "--out", "board.json", status=2).stderr
+    assert (tmp_path / "board.json").read_text() == mine
+
+
 def test_coverage(hints):
     assert hints("t.csv", "--coverage")["policies"]["classic"]["coverage"] == 2 / 4
 

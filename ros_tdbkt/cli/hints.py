@@ -46,8 +46,8 @@ def run(
         raise InputError("--problem: is needed with --state, --board and --plot")
     if not sources and (out or plot or not board):
         raise InputError("name a file of solution traces, or event logs")
-    if out and out.suffix.lower() != ".json":
-        raise InputError(f"{out}: the name of a file of networks must end in .json")
+    if out:
+        _require_replaceable(out)
 
     traces, networks = _read(sources or [], config)
     known = [*traces, *networks]
@@ -74,6 +74,20 @@ def run(
         _coverage([traces[name] for name in traces if problem in (None, name)], sources[0], within, as_json)
     else:
         _summary({name: networks[name] for name in networks if problem in (None, name)}, as_json)
+
+
+def _require_replaceable(path: Path) -> None:
+    from ros_tdbkt.models.hints.store import load_networks
+
+    if path.suffix.lower() != ".json":
+        raise InputError(f"{path}: the name of a file of networks must end in .json")
+    try:
+        if path.exists():
+            load_networks(path)
+    except InputError:
+        raise InputError(
+            f"{path}: is not a file of networks, and would be lost; give another --out"
+        ) from None
 
 
 def _read(sources: list[Path], config: Path | None) -> tuple[dict[str, list["Trace"]], dict[str, "Network"]]:
