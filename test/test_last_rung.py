@@ -1,6 +1,7 @@
 """Next-step hints in a session."""
 
 import gzip
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -110,6 +111,24 @@ def test_a_missing_part_is_handed_over_once_if_there_is_an_arm(config, visit):
     bench = visit(config)
     bench.show(NO_LED)
     assert kinds(followed(bench)).count("hand_over") == 1
+
+
+def test_a_part_that_the_learner_has_lifted_is_not_brought_for_a_step(config, visit):
+    untaught = replace(config.tasks["motor"], skills=("connect_pieces",))
+    bench = visit(replace(config, tasks={"motor": untaught}), "motor")
+    bench.show(MOTOR)
+    bench.wait(2)
+    bench.show(MOTOR.removesuffix("; M1 A5 C5"))
+    assert kinds(followed(bench)) == ["feedback", "next_step", "reminder"]
+
+
+def test_no_step_undoes_an_earlier_one(config, visit):
+    untaught = replace(config.tasks["blink_button"], skills=("connect_pieces",))
+    bench = visit(replace(config, tasks={"blink_button": untaught}), "blink_button")
+    bench.show("W2 A6 B6")  # A fresh search for each board puts the chip on, then turns it around.
+    boards = [set(help.after) for help in followed(bench) if help.kind == "next_step"]
+    assert len(boards) > 5
+    assert all(before < after for before, after in pairwise(boards))
 
 
 def test_a_struggling_simulated_learner_follows_steps_and_they_are_counted(config, tmp_path):

@@ -106,6 +106,31 @@ def test_one_slip_takes_one_step(config, task, text, said, part):
     ]
 
 
+@pytest.mark.parametrize("name", TASKS)
+def test_building_from_nothing_takes_nothing_off(config, name):
+    steps = follow(board(""), config.tasks[name], config)
+    assert len(steps[-1].after.parts) == len(steps)
+
+
+def test_parts_to_keep_stay_unless_they_must_go(config):
+    astray = board(f"{BACK}; W5 A1 A2 A3 A4 A5; M1 E1 E3")
+    kept = set(board("M1 E3 E1").parts)
+    assert next_step(astray, config.tasks["motor"], config).text.startswith("Move the motor")
+    assert next_step(astray, config.tasks["motor"], config, keep=kept).text.startswith("Move the battery")
+    shorted = board(f"{LED}; W3 A2 B2 C2")
+    assert next_step(shorted, config.tasks["led"], config, keep=set(shorted.parts)).text.startswith("Take")
+
+
+def test_the_batterys_cells_are_not_laid_on_a_part(config):
+    (step,) = follow(board("M1 D2 D4; S2 F2 F4; W3 D4 E4 F4"), config.tasks["motor_button"], config)
+    assert step.text == "Put the battery between F2 and D2, with its plus on F2."
+
+
+def test_a_chip_is_placed_by_its_corners(config):
+    (step,) = follow(board(MUSIC.replace("U1 C3 C4 C5 D3 D5; ", "")), config.tasks["music"], config)
+    assert step.text == "Put the music chip with its plus on C4, and opposite corners on C3 and D5."
+
+
 def test_a_solved_board_and_a_misread_one_get_no_step(config):
     assert next_step(board(BLINK), config.tasks["blink"], config) is None
     assert next_step(board("S1 A1 A3;" * 7 + "B1 C1 C3"), config.tasks["led"], config) is None
@@ -196,6 +221,11 @@ def test_the_network_picks_the_step_and_it_is_mapped_to_this_layout(config, earl
     own = board("B1 E8 G8; W3 E8 E7 E6; W5 G8 G7 G6 G5 G4")
     step = next_step(own, config.tasks["led"], config, network)
     assert (step.from_network, step.part, state(step.after)) == (True, part, state(board(earlier)))
+
+
+def test_joining_two_nets_is_not_rethinking(config):
+    network = networks_from([session("led", "", gap := f"{BACK}; R1 A3 A5; D1 A5 C5", LED)], config)["led"]
+    assert "(subgoal)" in next_step(board(gap), config.tasks["led"], config, network).reason
 
 
 def test_a_detour_in_the_network_is_not_passed_on(config):

@@ -3,11 +3,11 @@
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from ros_tdbkt.circuit.board import Board
 from ros_tdbkt.events.types import StepFound, StrategySeen
 from ros_tdbkt.models.strategy.classifier import Classifier, load_classifier
 from ros_tdbkt.models.strategy.telemetry import Play
 from ros_tdbkt.models.strategy.windows import nth_window
+from ros_tdbkt.tutor.coach import StepWanted
 from ros_tdbkt.tutor.config import CLASSIFIER, NETWORKS, SHIPPED_STRATEGY, Config
 from ros_tdbkt.tutor.next_step import load_networks, next_step
 
@@ -40,10 +40,9 @@ class Advisers:
             chance=round(chance, 3),
         )
 
-    def step(self, time: float, board: Board, task: str, config: Config) -> StepFound:
-        step = next_step(
-            board, config.tasks[task], config, self._networks.get(task), config.tutor.step_phrases
-        )
+    def step(self, time: float, wanted: StepWanted, task: str, config: Config) -> StepFound:
+        network, phrases = self._networks.get(task), config.tutor.step_phrases
+        step = next_step(wanted.board, config.tasks[task], config, network, phrases, wanted.keep)
         if step is None:
             return StepFound(time=time, reason="no safe repair was found")
         after = step.after.canonical().parts

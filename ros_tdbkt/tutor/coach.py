@@ -29,6 +29,7 @@ class StepWanted(NamedTuple):
 
     board: Board
     why: str
+    keep: frozenset[Part]  # What the steps that led straight here placed.
     otherwise: Remark | None = None
 
 
@@ -50,6 +51,7 @@ class Coach:
         self._predict_from = 0.0
         self._stepped_from: set[Board] = set()
         self._step_leads_to: Board | None = None
+        self._last_wanted: StepWanted | None = None
         self.may_skip = False
 
     def watch(self, time: float, verdict: Verdict) -> None:
@@ -129,7 +131,7 @@ class Coach:
         self._stepped_from.add(wanted.board)
         if not found.text:
             return wanted.otherwise
-        self._step_leads_to = Board(found.after)
+        self._step_leads_to, self._last_wanted = Board(found.after), wanted
         for name in changed:
             self._rungs_given[name] = len(self._ladder(name))
         return Remark(
@@ -227,15 +229,21 @@ class Coach:
             and not verdict.solved
             and verdict.real_board not in self._stepped_from
         ):
-            return StepWanted(verdict.real_board, why)
+            return self._want_step(verdict.real_board, why)
         return None
+
+    def _want_step(self, board: Board, why: str, otherwise: Remark | None = None) -> StepWanted:
+        last, keep = self._last_wanted, frozenset[Part]()
+        if last and board in (last.board, self._step_leads_to):
+            keep = last.keep | (set(board.parts) - set(last.board.parts))
+        return StepWanted(board, why, keep, otherwise)
 
     def _step_if_heard(self, remark: Remark, verdict: Verdict) -> Remark | StepWanted:
         """An answer to a request, unless it is a repeat, or says less than the help before it."""
         if not self._config.tutor.flow.next_step:
             return remark
         if self._step_leads_to or verdict.lacking or any(said.text == remark.text for said in self._said):
-            return StepWanted(verdict.real_board, "help was asked for, and no other is left", remark)
+            return self._want_step(verdict.real_board, "help was asked for, and no other is left", remark)
         self._said.add(remark)
         return remark
 

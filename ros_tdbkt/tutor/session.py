@@ -159,6 +159,7 @@ class Session:
             attempt.pressed_at, attempt.judging, self._pressed_at = None, True, time
         if verdict:
             attempt.coach.watch(task_time, verdict)
+            attempt.at_hand.update(part.part for part in verdict.board.parts)
         shown, finished = attempt.evidence.observe(verdict, attempt.judging)
         self.awaited = Observations(
             time=time,
@@ -181,7 +182,7 @@ class Session:
         events = self._believe(beliefs)
         if self._wanted and self.given:
             events += self._take_step(
-                self.advisers.step(beliefs.time, self._wanted.board, self.given.id, self.config)
+                self.advisers.step(beliefs.time, self._wanted, self.given.id, self.config)
             )
         return events
 
@@ -226,7 +227,6 @@ class Session:
         for skill in changed:
             (attempt.evidence.supply if skill in after else attempt.evidence.excuse)(skill)
         remark = attempt.coach.tell_step(wanted, found, changed, next((s for s in changed if s in after), ""))
-        attempt.at_hand.update(part.part for part in wanted.board.parts)
         events: list[Event] = [found]
         if self._flow.hand_over and found.part in set(self.config.parts_to_hand_over) - attempt.at_hand:
             text = self.config.phrase("here_is", found.part)

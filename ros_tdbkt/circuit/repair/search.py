@@ -4,12 +4,12 @@ Each strategy picks its move from the board alone, so after a repair's first mov
 found again. The shortest repair therefore gets shorter with every move, and hints cannot go in circles.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from functools import cache
 from itertools import islice
 
 from ros_tdbkt.circuit.behaviour import Circuit
-from ros_tdbkt.circuit.board import BATTERIES, Board
+from ros_tdbkt.circuit.board import BATTERIES, Board, Part
 from ros_tdbkt.circuit.goal import Goal, fault
 from ros_tdbkt.circuit.kit import Kit
 from ros_tdbkt.circuit.repair.edits import additions, joins, turns_and_removals
@@ -24,17 +24,25 @@ LOOKAHEAD_MOVES = 24  # Spent on trying other first moves. A count, since a cloc
 
 
 class Repairer:
-    """`passes` has the last word on a safe circuit that meets the goal."""
+    """`passes` has the last word on a safe circuit that meets the goal. No move takes a part in `keep`."""
 
     def __init__(
-        self, goal: Goal, optional: tuple[str, ...], kit: Kit, passes: Callable[[Board], bool]
+        self,
+        goal: Goal,
+        optional: tuple[str, ...],
+        kit: Kit,
+        passes: Callable[[Board], bool],
+        keep: Set[Part] = frozenset(),
     ) -> None:
-        self._goal, self._kit, self._passes = goal, kit, passes
+        self._goal, self._kit, self._passes, self._keep = goal, kit, passes, keep
         self._assess = cache(self._assessed)
         self._rewire = Rewire(goal, optional, kit, self.solves)
         self._strategies = cache(self._rewire.move), cache(Rebuild(goal, kit).move)
 
-    def is_safe(self, move: Move, board: Board) -> bool:
+    def allows(self, move: Move, board: Board) -> bool:
+        return self._keep.isdisjoint(move.taken) and self._is_safe(move, board)
+
+    def _is_safe(self, move: Move, board: Board) -> bool:
         """There is no hazard after the move, nor halfway through it, with a part in the learner's hand."""
         stages = [move, Move(move.taken)] if move.taken and move.placed else [move]
         boards = (stage.on(board) for stage in stages)
@@ -56,13 +64,14 @@ class Repairer:
             return best
         openings = {move: move.on(board) for move in self._openings(board)}
         for move, after in openings.items():
-            if self.solves(after) and self.is_safe(move, board):
+            if self.solves(after) and self.allows(move, board):
                 return [move]
         if best is None or len(best) == 1:
             return best
         likeliest = sorted(openings, key=lambda move: self._rewire.work_left(openings[move]))
         completed = (self._rewire.completed(move, board) for move in likeliest)
-        others = (move for move in completed if move != best[0] and self.is_safe(move, board))
+        sensible = (move for move in completed if not self._loses_a_part(move, board))
+        others = (move for move in sensible if move != best[0] and self.allows(move, board))
         for move in islice(others, LOOKAHEAD_MOVES // len(best)):
             if (rest := self.within(move.on(board), len(best) - 2)) is not None:
                 best = [move, *rest]
@@ -83,11 +92,17 @@ class Repairer:
                 return list(moves.values())
             if len(moves) == most or (move := strategy(board)) is None:
                 break
-            if not self.is_safe(move, board):
+            if not self._is_safe(move, board):
                 move = Move(tuple(part for part in board.parts if part.part in BATTERIES))
+            if not self._keep.isdisjoint(move.taken):
+                break
             moves[board] = move
             board = tidied(move.on(board))
         return None
+
+    def _loses_a_part(self, move: Move, board: Board) -> bool:
+        """Swapping one needed part for another may save a wire, but reads as if the first were wrong."""
+        return bool(move.placed) and not set(self.missing(move.on(board))) <= set(self.missing(board))
 
     def _openings(self, board: Board) -> Iterator[Move]:
         built = union(map(snaps, board.parts))

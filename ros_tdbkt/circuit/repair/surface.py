@@ -71,6 +71,7 @@ class Surface:
             self.nets[self.net[peg]] |= BIT[peg]
         self.snapped = union(self.nets.values())
         ends = union(map(snaps, components(board)))
+        self._tall = union([ends, *map(body, components(board))])
         self.live = [mask for mask in self.nets.values() if mask & ends]  # The nets that reach a component.
         self._loose = [mask for mask in self.nets.values() if not mask & ends]
         # Cells that already lie over something show that the learner has built in layers there.
@@ -86,9 +87,13 @@ class Surface:
 
     def fits(self, part: Part) -> bool:
         """It lies over nothing and under nothing, and no wire joins two of its snaps."""
-        return not (body(part) & (self.snapped | self.covered) or snaps(part) & self.covered) and len(
-            {self.net[peg] for peg in part.pegs}
-        ) == len(part.pegs)
+        if (
+            body(part) & (self.snapped | self.covered)
+            or snaps(part) & self.covered
+            or cells(part) & self._tall
+        ):
+            return False
+        return len({self.net[peg] for peg in part.pegs}) == len(part.pegs)
 
     def spread(self, start: int, end: int = 0) -> Iterator[int]:
         """The pegs that no, one, two... wires can join to `start`, touching no other net but `end`."""

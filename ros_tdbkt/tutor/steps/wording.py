@@ -24,6 +24,7 @@ class StepPhrases(Section, frozen=True, kw_only=True):
     which_spacer: Text = "$name on $first"
     where: Text = "between $first and $last"
     where_plus: Text = "between $first and $last, with its plus on $plus"
+    where_chip: Text = "with its plus on $plus, and opposite corners on $first and $last"
 
     def __post_init__(self) -> None:
         for key, allowed in _SLOTS.items():
@@ -45,6 +46,7 @@ _SLOTS = {
     "which_spacer": {"name", "first"},
     "where": {"first", "last"},
     "where_plus": {"first", "last", "plus"},
+    "where_chip": {"first", "last", "plus"},
 }
 
 
@@ -58,7 +60,8 @@ def spoken(move: Move, board: Board, kit: Kit, phrases: StepPhrases) -> str:
             slots["old"] = Template(which).substitute(_ends(old), name=slots["old"])
     if new := move.placed:
         ends = _ends(new)
-        where = Template(phrases.where_plus if "plus" in ends else phrases.where).substitute(ends)
+        polar = phrases.where_chip if len(new.pegs) > 2 else phrases.where_plus
+        where = Template(polar if "plus" in ends else phrases.where).substitute(ends)
         slots |= {**ends, "new": kit[new.part].name, "where": where}
     return Template(getattr(phrases, _verb(move))).substitute(slots)
 
