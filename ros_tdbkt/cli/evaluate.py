@@ -46,12 +46,10 @@ def run(
             "give a fitted model --test alone" if saved else "give a LOG, or both --train and --test"
         )
     given = [*(sources or ()), *filter(None, [train, test])]
-    if (
-        predictions
-        and predictions.exists()
-        and any(predictions.samefile(each) for each in given if each.exists())
-    ):
-        raise InputError(f"{predictions}: is one of the logs; name another file")
+    if predictions and predictions.exists() and not logs.begins_with(predictions, b"line,user_id,"):
+        raise InputError(f"{predictions}: does not hold predictions, and would be lost; name another file")
+    if saved and (fixed or per_item):
+        raise InputError("--fixed and --per-item cannot change a fitted model")
     fit = (lambda *_, **__: catalogue.load(model)) if saved else logs.fitter(model, seed, fixed, per_item)
     read = [
         logs.read(paths, columns, kc_model, day_first)

@@ -36,14 +36,17 @@ def run(
     """Fit the live filter's parameters to recorded sessions, or a model of answers to any learner log."""
     from ros_tdbkt.cli.output import print_json, print_table, progress
 
-    # A session's log may have any name, but a table is told by its own.
-    tables = any(path.suffix.lower() in (".csv", ".tsv", ".txt") for path in sources)
-    if (model := model.lower() or ("bkt" if tables or fixed or per_item else "filter")) == "filter":
+    sessions, alone = logs.are_sessions(sources), out and out.suffix.lower() == ".json"
+    if (model := model.lower() or ("filter" if sessions and not (fixed or per_item) else "bkt")) == "filter":
+        if not sessions or alone:
+            raise InputError(
+                "the filter is fitted to sessions, and --out is a directory; or give another --model"
+            )
         _fit_filter(sources, out, config, as_json)
         return
     from ros_tdbkt.models.catalogue import require_replaceable, save
 
-    fit, alone = logs.fitter(model, seed, fixed, per_item), out and out.suffix.lower() == ".json"
+    fit = logs.fitter(model, seed, fixed, per_item)
     if out and alone:
         require_replaceable(out)
     elif out:
@@ -87,11 +90,10 @@ def _configure(model: "Model", config: Path | None, out: Path) -> list[str]:
     from ros_tdbkt.models.hawkes import Hawkes
     from ros_tdbkt.models.model import POOLED
     from ros_tdbkt.tracing.estimator import TracedSkill
-    from ros_tdbkt.tutor.config import config_files
-    from ros_tdbkt.tutor.fitted import MEMORY, write_changed
+    from ros_tdbkt.tutor.config import MEMORY, config_files
+    from ros_tdbkt.tutor.fitted import write_changed
 
-    files = config_files(config)
-    names = list(read_entries(files["skills"], "skills", TracedSkill))
+    names = list(read_entries(config_files(config)["skills"], "skills", TracedSkill))
     known = {
         name: model.skills[at]
         for name, at in zip(names, model.skill_places(names), strict=True)
@@ -104,14 +106,14 @@ def _configure(model: "Model", config: Path | None, out: Path) -> list[str]:
     if isinstance(model, Hawkes):
         if not model.timed:
             raise InputError(f"--out {out}: the tutor needs a model of time away, and the log has no times")
-        write_changed(files, out, {})
+        write_changed(config, out, {})
         save(model, out / MEMORY)
     else:
         values = model.values()
         traced = {
             name: {key: values[own][key] for key in ("prior", "guess", "slip")} for name, own in known.items()
         }
-        write_changed(files, out, traced)
+        write_changed(config, out, traced)
     absent = [name for name in names if name not in known]
     return [f"not in the log, and so left as they were: {', '.join(absent)}"] if absent else []
 
@@ -123,7 +125,7 @@ def _how_to_use(out: Path) -> str:
 def _fit_filter(sessions: list[Path], out: Path | None, config: Path | None, as_json: bool) -> None:
     from ros_tdbkt.cli.output import print_json, print_table, progress
     from ros_tdbkt.tracing.fitting import NAMES, fit
-    from ros_tdbkt.tutor.config import config_files, load_config
+    from ros_tdbkt.tutor.config import load_config
     from ros_tdbkt.tutor.fitted import require_empty, write_fitted
     from ros_tdbkt.tutor.recordings import find_logs, read_observations
 
@@ -133,7 +135,7 @@ def _fit_filter(sessions: list[Path], out: Path | None, config: Path | None, as_
     observed = [read_observations(log, loaded) for log in find_logs(sessions)]
     result = fit(observed, loaded.skills, loaded.tutor.tracing, progress)
     if out:
-        write_fitted(result, config_files(config), out)
+        write_fitted(result, config, out)
     if as_json:
         print_json(
             {

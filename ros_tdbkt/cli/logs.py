@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Protocol
@@ -34,13 +35,18 @@ class Fitter(Protocol):
 
 
 def are_sessions(paths: Sequence[Path]) -> bool:
-    sessions = [path.is_dir() or path.suffix.lower() == ".jsonl" for path in paths]
+    sessions = [path.is_dir() or path.suffix.lower() == ".jsonl" or begins_with(path, b"{") for path in paths]
+    if absent := [path for path in paths if not path.exists()]:
+        raise InputError(f"{absent[0]}: No such file or directory")
     if any(sessions) and not all(sessions):
-        table = paths[sessions.index(False)]
-        raise InputError(
-            f"{table}: {'give sessions or tables, not both' if table.exists() else 'no such file'}"
-        )
+        raise InputError(f"{paths[sessions.index(False)]}: give sessions or tables, not both")
     return sessions[0]
+
+
+def begins_with(path: Path, start: bytes) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(len(start)) == start
+    return False
 
 
 def read(paths: Sequence[Path], columns: list[str] | None, kc_model: str, day_first: bool | None) -> "Log":

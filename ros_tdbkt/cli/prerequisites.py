@@ -30,7 +30,7 @@ def run(
     from ros_tdbkt.cli.output import print_json, print_table, progress
     from ros_tdbkt.models import relations
     from ros_tdbkt.models.hawkes import Hawkes
-    from ros_tdbkt.tutor.config import config_files, load_config
+    from ros_tdbkt.tutor.config import load_config
     from ros_tdbkt.tutor.fitted import added_needs, require_empty, write_changed
 
     loaded = load_config(config)
@@ -52,7 +52,7 @@ def run(
                 information,
             )
     if out:
-        write_changed(config_files(config), out, changes)
+        write_changed(config, out, changes)
     remarks = logs.remark([*log.remarks, *model.remarks])
     found = [
         edge._asdict() | ({"curriculum": verdict} if out else {})
@@ -70,3 +70,5 @@ def run(
         print(
             f"No prerequisite stands out; each needs {relations.FEWEST_LEARNERS} learners who met both skills"
         )
+    if out and not as_json:
+        print(f"Wrote {out}, with new needs for {len(changes)} skills; use it as --config")

@@ -1,5 +1,6 @@
 """The strongest predictor here: logistic regression and boosted trees on a learner's past, with HawkesKT."""
 
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -13,12 +14,14 @@ from ros_tdbkt.models.logistic import IRT, linear, regress
 from ros_tdbkt.models.model import Model, Progress, sigmoid
 from ros_tdbkt.tracing.tracer import Bools, Floats
 
-HAWKES_SHARE, SLOPE_SD, FOLDS = 0.15, 0.12, 5
+HAWKES_SHARE, SLOPE_SD, POOLED_SD, FOLDS = 0.15, 0.12, 0.5, 5
+FEW_LEARNERS = 10  # With this many, half the weight goes to IRT, which cannot learn their quirks by heart.
 MOST_ROWS = 500_000  # Whose features are held at once, and that the regression and the trees learn from.
 
 
 class Best(Model, frozen=True, kw_only=True, eq=False, tag="best"):
     timed: bool
+    irt_share: float
     irt: IRT
     item_rows: np.ndarray
     slopes: np.ndarray
@@ -37,22 +40,27 @@ class Best(Model, frozen=True, kw_only=True, eq=False, tag="best"):
         past = features(sample, difficulties, irt.ability_sd, log.timed)
         return cls(
             skills=sample.skills,
-            items=[],
+            items=log.items,
             timed=log.timed,
+            irt_share=1 / (1 + ((len(log.starts) - 1) / FEW_LEARNERS) ** 2),
             irt=irt,
             item_rows=_item_rows(log),
-            slopes=regress(past, sample.correct, sample.skill, [SLOPE_SD] * past.shape[1])[0],
+            slopes=regress(past, sample.correct, sample.skill, [SLOPE_SD] * past.shape[1], (), POOLED_SD)[0],
             forest=Forest.grow(past, sample.correct, seed),
             hawkes=Hawkes.fit(log, seed, progress) if len(log.skills) <= MOST_SKILLS else None,
         )
 
     def predict(self, log: Log) -> Floats:
         self._require_times(log, self.timed)
+        if self.irt.items == [""]:
+            log = replace(log, items=[""], item=np.zeros_like(log.item))
+        elif log.items == [""]:
+            raise InputError("the model was fitted to a log with a problem_id, and this log has none")
         part = log.first_rows(log.learner) // MOST_ROWS
         logits = np.concatenate([self._logits(log.select(part == number)) for number in np.unique(part)])
         if self.hawkes:
             logits += HAWKES_SHARE * (self.hawkes.logits(log) - logits)
-        return sigmoid(logits)
+        return np.asarray(sigmoid(logits) * (1 - self.irt_share) + self.irt.predict(log) * self.irt_share)
 
     def _logits(self, log: Log) -> Floats:
         past = features(log, difficulty(self.irt, self.item_rows, log), self.irt.ability_sd, self.timed)

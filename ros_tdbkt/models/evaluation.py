@@ -67,8 +67,9 @@ def mean_score(scores: list[Score]) -> Score:
 
 
 def strangers(model: Model, test: Log) -> list[str]:
-    unseen = np.count_nonzero(model.places(test)[0] == POOLED)
-    return [f"{unseen:,} test rows are of skills that the model has not seen"] if unseen else []
+    skills, items = (np.count_nonzero(places == POOLED) for places in model.places(test))
+    counts = {"skills": skills, "problems": items * bool(model.items)}
+    return [f"{n:,} test rows are of {kind} that the model has not seen" for kind, n in counts.items() if n]
 
 
 def warm_up_rows(log: Log) -> Log:

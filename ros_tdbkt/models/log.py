@@ -44,10 +44,10 @@ class Log:
         tables, remarks = [], list[str]()
         for path in map(Path, paths):
             with _reading(path, remarks) as own:
-                tables.append(tidy(read_table(path, layout, own), layout.day_first, own))
+                tables.append(tidy(read_table(path, layout, own), layout.day_first, own, len(paths) == 1))
                 if odd := set(tables[-1]) ^ set(tables[0]):
                     raise ValueError(f"only one of this file and {paths[0]} has a {min(odd)} column")
-        with _reading(paths[0], remarks):
+        with _reading(", ".join(map(str, paths)), remarks):
             return Log(**arranged(pd.concat(tables), remarks))
 
     @staticmethod
@@ -59,7 +59,8 @@ class Log:
             rows = pd.RangeIndex(len(table), name="row")
             chosen = table.iloc[:, list(places.values())].set_axis(list(places), axis=1).set_axis(rows)
             answers = tidy(chosen, layout.day_first, own)
-        log = Log(**arranged(answers, remarks))
+        with _reading("the table", remarks):
+            log = Log(**arranged(answers, remarks))
         return replace(log, source=table.index.to_numpy()[log.source])
 
     def __len__(self) -> int:

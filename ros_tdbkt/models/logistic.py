@@ -22,6 +22,7 @@ def regress(
     skill: Ints,
     slope_sd: Sequence[float],
     groups: Sequence[tuple[Ints, float]] = (),
+    pooled_sd: float = POOLED_SD,
 ) -> tuple[Floats, list[Floats]]:
     """The most probable weights of the features for each skill, and a bias for each member of each group.
 
@@ -29,7 +30,7 @@ def regress(
     around 0, which comes last too, within its SD.
     """
     skills, width = int(skill.max()) + 1, features.shape[1]
-    spread = [np.tile(slope_sd, skills), np.full(width, POOLED_SD)]
+    spread = [np.tile(slope_sd, skills), np.full(width, pooled_sd)]
     spread += [np.full(members.max() + 2, sd) for members, sd in groups]
     bounds = np.cumsum([0, *map(len, spread)])
     precision = np.concatenate(spread) ** -2

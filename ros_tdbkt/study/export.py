@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.files import write_file
-from ros_tdbkt.study.results import Attempt, Result
+from ros_tdbkt.study.results import Result
 from ros_tdbkt.tables import as_text
 
 Row = Sequence[object]
@@ -218,13 +218,8 @@ def _tidy(table: Table, results: Sequence[Result]) -> Iterator[Row]:
 def _first_attempts(results: Sequence[Result]) -> Iterator[Row]:
     for result in results:
         for task in result.tasks:
-            first: dict[str, Attempt] = {}
-            for attempt in task.attempts:
-                first.setdefault(attempt.skill, attempt)
-            yield from (
-                (result.participant, skill, task.given.id, first[skill].outcome == "correct")
-                for skill in first
-            )
+            for skill, correct in task.first_attempts.items():
+                yield result.participant, skill, task.given.id, correct
 
 
 def _transactions(results: Sequence[Result]) -> Iterator[Row]:

@@ -21,7 +21,7 @@ from ros_tdbkt.files import write_file
 from ros_tdbkt.study.design import Study
 from ros_tdbkt.study.ledger import admit, differences, read_ledger, settings_of
 from ros_tdbkt.tutor.advisers import advisers_of
-from ros_tdbkt.tutor.config import Config, predates_next_steps, without_next_steps
+from ros_tdbkt.tutor.config import MEMORY, Config, predates_next_steps, without_next_steps
 from ros_tdbkt.tutor.record import Record, new_record, resumed_record
 
 DELETED = "deleted"
@@ -55,9 +55,13 @@ def receive(
     config = shared = ledger.as_begun(config) if ledger else config
     participant, log = _claim(out, participant, visit)
     try:
-        for earlier in range(1, visit):
-            config = _starting_from(log_path(out, participant, earlier), config)
-        if has_begun(log.path):
+        begun = has_begun(log.path)
+        if visit > 1:
+            start = (
+                datetime.fromisoformat(read_log(log.path)[0].started) if begun else now.replace(microsecond=0)
+            )
+            config = _on_return([log_path(out, participant, n) for n in range(1, visit)], start, config)
+        if begun:
             return _resume(log, config, study)
         member = None
         if study:
@@ -143,9 +147,14 @@ def _claim(out: Path, participant: str, visit: int) -> tuple[str, LogWriter]:
     raise AssertionError
 
 
-def _starting_from(path: Path, config: Config) -> Config:
-    latest = next((event for event in reversed(read_log(path)[1]) if isinstance(event, Beliefs)), None)
-    priors = latest.priors if latest else {}
+def _on_return(visits: list[Path], now: datetime, config: Config) -> Config:
+    priors: dict[str, float] = {}
+    for path in visits:
+        priors |= next((e.priors for e in reversed(read_log(path)[1]) if isinstance(e, Beliefs)), {})
+    if MEMORY in config.learned:
+        from ros_tdbkt.study.returning import forecast_priors  # Most tutors need not load its libraries.
+
+        priors |= forecast_priors(priors, visits, now, config)
     skills = {
         name: replace(skill, prior=min(max(priors.get(name, skill.prior), 1 - _SUREST_PRIOR), _SUREST_PRIOR))
         for name, skill in config.skills.items()

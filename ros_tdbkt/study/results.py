@@ -59,6 +59,14 @@ class TaskResult:
     strategies: list[StrategySeen] = field(default_factory=list)
 
     @property
+    def first_attempts(self) -> dict[str, bool]:
+        """Whether each skill was shown at Finish, before any help with it."""
+        first: dict[str, bool] = {}
+        for attempt in self.attempts:
+            first.setdefault(attempt.skill, attempt.outcome == "correct")
+        return first
+
+    @property
     def seconds(self) -> float:
         return self.steps[-1][0].task_time if self.steps else 0.0
 
@@ -131,8 +139,7 @@ def read_results(directory: Path) -> list[Result]:
     results: dict[tuple[str, int], tuple[Path, Result]] = {}
     for path in filter(has_begun, find_logs([directory])):
         header, events = read_log(path)
-        number = path.parent.name.removeprefix("visit-")
-        visit = int(number) if number.isdecimal() and path.parent.name != header.participant else 1
+        visit = visit_of(path, header)
         if other := results.get((header.participant, visit)):
             raise InputError(f"{path}: {other[0]} is also {header.participant}'s; report on one of them")
         results[header.participant, visit] = path, summarise(header, visit, events)
@@ -144,6 +151,11 @@ def read_results(directory: Path) -> list[Result]:
     if not results:
         raise InputError(f"{directory}: no session there has begun")
     return [results[key][1] for key in sorted(results)]
+
+
+def visit_of(path: Path, header: Header) -> int:
+    number = path.parent.name.removeprefix("visit-")
+    return int(number) if number.isdecimal() and path.parent.name != header.participant else 1
 
 
 def summarise(header: Header, visit: int, events: Iterable[Event]) -> Result:

@@ -1,7 +1,8 @@
 """What a returning learner is likely to know, after their time away."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -13,47 +14,54 @@ from ros_tdbkt.models.hawkes import Hawkes
 from ros_tdbkt.models.log import Log
 from ros_tdbkt.models.model import POOLED
 from ros_tdbkt.study.answers import COLUMNS, read_answers
-from ros_tdbkt.tutor.config import Config
+from ros_tdbkt.tutor.config import MEMORY, Config
 
-_SUREST_PRIOR = 0.95  # A forecast over days must not outweigh what the learner is about to show.
+NEXT_TASK_SEC = 300  # After the last task began, when the next would have.
+SUREST_PRIOR = 0.95  # A forecast over days must not outweigh what the learner is about to show.
 
 
-def load_memory(path: Path, config: Config) -> Hawkes:
+def load_memory(config: Config) -> Hawkes:
+    path = Path(config.directory, MEMORY)
     if not (isinstance(model := load(path), Hawkes) and model.timed):
         raise InputError(f"{path}: must be a HawkesKT model, fitted to a log with times")
-    if (model.skill_places(config.skills) == POOLED).all():
-        raise InputError(f"{path}: knows none of the skills in skills.yaml")
+    if (model.skill_places(skill for task in config.tasks.values() for skill in task.skills) == POOLED).all():
+        raise InputError(f"{path}: knows none of the tasks' skills")
     return model
 
 
-def priors_on_return(
-    model: Hawkes, visits: Sequence[Path], now: datetime, config: Config
+def forecast_priors(
+    beliefs: Mapping[str, float], visits: Sequence[Path], now: datetime, config: Config
 ) -> dict[str, float]:
-    """For each skill that the model knows, the mastery that its forecast for the skill's tasks implies."""
-    past = read_answers(visits)
-    places = dict(zip(config.skills, model.skill_places(config.skills), strict=True))
-    asked = [
-        (name, skill)
+    """Moves each belief by the change in the model's forecast, so a model that knows little moves it little.
+
+    For a skill that was attempted, the change is since the last visit. For another, it is from a newcomer.
+    """
+    model, past = load_memory(config), read_answers(visits)
+    if past.empty:
+        return {}
+    left = past["timestamp"].max() + NEXT_TASK_SEC
+    then, newcomer = _chances(model, past, left, config), _chances(model, past[:0], left, config)
+    priors = {}
+    for name, chance in _chances(model, past, max(now.timestamp(), left), config).items():
+        skill, before = config.skills[name], then if name in set(past["skill_name"]) else newcomer
+        moved = beliefs.get(name, skill.prior) + (chance - before[name]) / (1 - skill.slip - skill.guess)
+        priors[name] = float(np.clip(moved, 1 - SUREST_PRIOR, SUREST_PRIOR))
+    return priors
+
+
+def _chances(model: Hawkes, past: pd.DataFrame, time: float, config: Config) -> dict[str, float]:
+    """Of showing each skill that the model knows, as a mean over its tasks."""
+    known = set(compress(config.skills, model.skill_places(config.skills) != POOLED))
+    # Each task is put to a copy of the learner, so that none is told the answer to another.
+    rows: list[tuple[object, ...]] = [
+        (name, -1, name, time, skill, False)
         for name, task in config.tasks.items()
         for skill in task.skills
-        if places[skill] != POOLED
+        if skill in known
     ]
-    if past.empty or not asked:
-        return {}
-    # Each task is put to a copy of the learner, so that none is told the answer to another.
-    time, order = max(now.timestamp(), past["timestamp"].max() + 1), len(past) + past["order_id"].max()
-    questions = pd.DataFrame(
-        [(task, order, task, time, skill, False) for task, skill in asked], columns=COLUMNS
-    )
-    copies = [past.assign(user_id=task) for task in questions["user_id"].unique()]
-    log = Log.from_table(pd.concat([questions, *copies], ignore_index=True))
-    is_question = log.source < len(questions)
-    chances = pd.Series(model.predict(log)[is_question], log.source[is_question]).groupby(
-        questions["skill_name"]
-    )
-    priors = {}
-    for name, chance in chances.mean().items():
-        skill = config.skills[name]
-        mastery = (chance - skill.guess) / (1 - skill.slip - skill.guess)
-        priors[name] = float(np.clip(mastery, 1 - _SUREST_PRIOR, _SUREST_PRIOR))
-    return priors
+    questions = len(rows)
+    rows += [(name, *row[1:]) for name in config.tasks for row in past.itertuples(index=False)]
+    table = pd.DataFrame(rows, columns=COLUMNS)
+    log = Log.from_table(table)
+    chances = pd.Series(model.predict(log), log.source).sort_index()[:questions]
+    return dict(chances.groupby(table["skill_name"]).mean())

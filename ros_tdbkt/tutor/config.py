@@ -24,7 +24,7 @@ SHIPPED = SHARE / "config"
 SIMULATED_BENCH = SHIPPED / "simulated"
 EXAMPLE_STUDY = SHIPPED / "example_study"
 SHIPPED_STRATEGY = SHIPPED / "strategy"
-NETWORKS, CLASSIFIER = LEARNED = "hints.json", "strategy.json"
+NETWORKS, CLASSIFIER, MEMORY = LEARNED = "hints.json", "strategy.json", "hawkes.json"
 NAMES = ("kit", "skills", "tasks", "tutor", "bench", "tests", "study")
 EXPECTED = ", ".join(f"{name}.yaml" for name in NAMES)
 

@@ -9,10 +9,8 @@ from typing import Any
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.files import read_yaml, write_file, write_yaml
 from ros_tdbkt.tracing.fitting import Fit
-from ros_tdbkt.tutor.config import SHIPPED, Config
+from ros_tdbkt.tutor.config import LEARNED, SHIPPED, Config, config_files
 from ros_tdbkt.vision.enrolment.store import folder_of
-
-MEMORY = "hawkes.json"
 
 Changes = Mapping[str, Mapping[str, Any]]
 
@@ -22,20 +20,21 @@ def require_empty(out: Path) -> None:
         raise InputError(f"{out}: already exists; name a new directory")
 
 
-def write_fitted(fit: Fit, files: dict[str, Path], out: Path) -> None:
+def write_fitted(fit: Fit, directory: Path | None, out: Path) -> None:
     skills = {
         name: {key: estimate.value for key, estimate in estimates.items()}
         for name, estimates in fit.skills.items()
         if fit.attempts[name]
     }
     # The attempt times are on the filter's clock, which TD-BKT does not share.
-    write_changed(files, out, skills, {"tracer": "filter", "sensor_error": fit.sensor_error.value})
+    write_changed(directory, out, skills, {"tracer": "filter", "sensor_error": fit.sensor_error.value})
 
 
 def write_changed(
-    files: dict[str, Path], out: Path, changes: Changes, tracing: Mapping[str, Any] = {}
+    directory: Path | None, out: Path, changes: Changes, tracing: Mapping[str, Any] = {}
 ) -> None:
-    """A copy of the configuration in `files`, with changes to some skills and to the tracing settings."""
+    """A copy of the configuration in `directory`, with changes to some skills and to the tracing settings."""
+    files = config_files(directory)
     own = {name: path for name, path in files.items() if path.parent != SHIPPED}
     documents = {"skills": read_yaml(files["skills"])}
     for name, values in changes.items():
@@ -47,9 +46,9 @@ def write_changed(
         write_yaml(out / f"{name}.yaml", document, "Holds values that were fitted to logs.")
     for name in own.keys() - documents.keys():
         write_file(out / f"{name}.yaml", own[name].read_bytes())
-    for directory in {path.parent for path in own.values()}:
-        for model in directory.glob("*.json"):
-            write_file(out / model.name, model.read_bytes())
+    if directory:
+        for name in (name for name in LEARNED if (directory / name).exists()):
+            write_file(out / name, (directory / name).read_bytes())
         if folder_of(directory).is_dir():
             shutil.copytree(folder_of(directory), folder_of(out))
 

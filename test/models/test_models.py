@@ -300,6 +300,24 @@ def test_folds_test_each_learner_once_and_never_train_on_them(split):
     assert sorted(learner for _, test in folds for learner in test) == sorted(set(split[0].learner))
 
 
+def test_best_needs_the_problems_that_it_was_fitted_with_and_ignores_others(split):
+    train, test = split
+    bare = [replace(log, items=[""], item=0 * log.item) for log in split]
+    model = MODELS["best"].fit(bare[0])
+    assert (model.predict(test) == model.predict(bare[1])).all()
+    with pytest.raises(InputError, match="with a problem_id"):
+        MODELS["best"].fit(train).predict(bare[1])
+
+
+@pytest.mark.parametrize("kind", ["student_step", "transactions"])
+def test_best_is_not_led_astray_by_a_handful_of_learners(reference_data, kind):
+    errors = {"best": [], "irt": []}
+    for train, test in evaluation.folds(Log.read(reference_data / "logs" / f"datashop_{kind}.txt"), 4):
+        for name, own in errors.items():
+            own.append(evaluation.score(test.correct, MODELS[name].fit(train).predict(test)).rmse)
+    assert np.mean(errors["best"]) < np.mean(errors["irt"]) + 0.01
+
+
 @pytest.mark.parametrize(("name", "target"), [("bkt", 0.7336), ("bkt-forget", 0.7426)])
 def test_bkt_is_as_good_as_pybkt_on_cloze(reference_data, name, target):
     train, test = (Log.read(reference_data / "logs" / f"cloze_{part}.csv") for part in ("train", "test"))

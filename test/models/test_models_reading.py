@@ -67,6 +67,8 @@ def redated(spell):
         redated(lambda t: f"{t:%d %b %Y %H:%M:%S}"),
         redated(lambda t: t.tz_localize("UTC").tz_convert("Europe/Paris").isoformat()),
         redated(lambda t: f"{t.timestamp():.0f}"),
+        redated(lambda t: f"{t.timestamp() * 1e6:.0f}"),
+        redated(lambda t: f"{t:%Y%m%d%H%M%S}"),
         redated(lambda t: f"{t.timestamp() * 1000:.0f}"),
         redated(lambda t: f'"{t.timestamp():.0f},5"'),
     ],
@@ -75,11 +77,16 @@ def test_a_log_reads_the_same_however_it_was_saved(read, text):
     log = read(text)
     assert rows(log) == [("ann", "add", 0), ("ann", "add", 1), ("bo", "take", 1), ("bo", "add", 0)]
     assert gaps(log) == [0, 86430, 5 * 3600, 20 * 86400 + 5 * 3600]
-    assert (len(log.skills), log.items, log.remarks) == (2, ["p1", "p2", "p3"], ())
+    assert (len(log.skills), log.items) == (2, ["p1", "p2", "p3"])
+    assert all(remark.endswith("the order of their times") for remark in log.remarks)
 
 
-def test_dates_that_read_both_ways_need_an_option(read):
+def test_dates_that_read_both_ways_need_an_option(read, tmp_path):
     text = "user_id,skill_name,correct,timestamp\na,s,1,01/02/2026\na,s,1,01/03/2026\n"
+    for name in "ab":
+        (tmp_path / name).write_text(text.rsplit("a,s", 1)[0])
+    with pytest.raises(InputError, match="may have the day or the month first"):
+        Log.read(tmp_path / "a", tmp_path / "b")
     with pytest.raises(InputError, match=r"line 2: '01/02/2026' may have the day or the month first"):
         read(text)
     assert gaps(read(text, day_first=True)) == [0, 28 * 86400]
@@ -105,6 +112,11 @@ def test_dates_that_read_both_ways_need_an_option(read):
         (CLEAN.replace(STAMPS[0], "13/01/2026").replace(STAMPS[1], "01/14/2026"), "line 3: the timestamp"),
         (CLEAN.replace("bo,take", 'bo,"take'), "EOF inside string"),
         (redated(lambda t: f"{t.timestamp() / 86400 + 25569}"), "a spreadsheet's day numbers"),
+        (redated(lambda t: f"{t:%y-%m-%d}"), "may have the year first or last"),
+        (redated(lambda t: f"{t:%M:%S}.0"), "has lost its date"),
+        (redated(lambda t: f"{t.timestamp() * 1000:.5E}"), "only six digits left"),
+        (CLEAN.replace("ann", "1.23457E+17"), "line 2: the id 1.23457E.17 has been rounded"),
+        ("user_id,skill_name,correct,time\na,s,0,9.5\na,s,1,3.1\n", "like the time taken to answer"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
     ],
 )
@@ -120,7 +132,8 @@ def test_no_row_is_dropped_in_silence(read):
         "left out 2 of 7 rows, from line 5: neither right nor wrong",
         "left out 2 of 7 rows, from line 3: no skill",
         "2 partial scores count as right from 0.5 up, and as wrong below",
-        "1 of 3 rows are exact duplicates of another, and were kept",
+        "1 of 3 rows are exact duplicates of another, and were kept; "
+        "with no times or ids, they may be honest repeats",
     ]
 
 
@@ -152,7 +165,12 @@ def test_other_names_can_be_mapped(read):
     [
         ("order_id", "s,1 t,1 s,2", [2, 3, 4], [0, 0, 1]),
         ("order_id", "s,1 s,3 t,1 t,2", [2, 4, 5, 3], [0, 0, 1, 2]),  # ASSISTments sorts by skill.
-        ("order_id", "s,1 t,2 s,1 t,2", [2, 3, 4, 5], [0, 1, 2, 3]),  # Each day counts from 1.
+        ("order_id", "s,1 s,2 t,1 t,2 s,1", [2, 4, 6, 3, 5], [0, 0, 0, 1, 1]),  # A duplicate.
+        ("order_id,problem_id", "s,1,p s,2,q t,1,r", [2, 3, 4], [0, 1, 2]),  # Each day counts from 1.
+        ("order_id,problem_id", "s,1,p t,1,q s,2,p", [2, 3, 4], [0, 0, 1]),
+        ("order_id", f"s,{10**18 + 1} s,{10**18 + 2}", [2, 3], [0, 1]),
+        ("timestamp", "s,7 t,7 t,7 s,9", [2, 3, 4, 5], [0, 0, 1, 2]),
+        ("timestamp", "s,2026-01-01 t,2026-01-01 s,2026-01-02", [2, 3, 4], [0, 1, 2]),
         ("order_id", "s,b t,b s,a", [2, 3, 4], [0, 0, 1]),
         ("order_id", "s,0 t,0 s,0", [2, 3, 4], [0, 1, 2]),
         ("order_id", "s, t, s,1", [2, 3, 4], [0, 1, 2]),

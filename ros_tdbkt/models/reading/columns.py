@@ -40,7 +40,10 @@ class Layout:
 
 
 def find_columns(header: Sequence[str], layout: Layout, remarks: list[str]) -> dict[str, int]:
-    """The place of each role. DataShop adds `step`, `view`, `attempt`, and `skill_name 2` and so on."""
+    """The place of each role. DataShop adds `step`, `view`, `attempt`, and `skill_name 2` and so on.
+
+    A column that is named only `time` gets that role, since it may not be a timestamp.
+    """
     names = [name.strip().lower() for name in header]
     wanted = {role: [name for name in layout.spellings(role) if name] for role in SPELLINGS}
     if set(_FORGET_SE.values()) <= set(names):
@@ -54,7 +57,7 @@ def find_columns(header: Sequence[str], layout: Layout, remarks: list[str]) -> d
         if name := next((name for name in spellings if name in names), None):
             if names.count(name) > 1:
                 raise ValueError(f"two columns are named {name!r}")
-            places[role] = names.index(name)
+            places["time" if name == "time" and role not in layout.columns else role] = names.index(name)
     if layout.kc_model or not ("skill_name" in places or "skill_name" in layout.columns):
         for number, place in enumerate(_kc_columns(header, layout.kc_model, remarks), 1):
             places["skill_name" if number == 1 else f"skill_name {number}"] = place

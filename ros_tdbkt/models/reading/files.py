@@ -16,7 +16,7 @@ from ros_tdbkt.tables import find_header
 
 MAX_LOG_BYTES = 2_000_000_000
 _BLOCK = 8_000_000
-_NUMBERS = ("order_id", "timestamp", "attempt")
+_NUMBERS = ("order_id", "timestamp", "time", "attempt")
 
 
 def read_table(path: Path, layout: Layout, remarks: list[str]) -> pd.DataFrame:
@@ -53,6 +53,7 @@ def _read(file: TextIO, path: Path, layout: Layout, remarks: list[str]) -> pd.Da
         skip_blank_lines=False,
         skipinitialspace=True,
         low_memory=False,
+        dtype_backend="numpy_nullable",  # Or one empty row would round long ids.
         # DataShop quotes nothing, so a learner who types one " must not swallow the rows below.
         quoting=csv.QUOTE_NONE if "step" in places and separator == "\t" else csv.QUOTE_MINIMAL,
     )
@@ -64,7 +65,8 @@ def _read(file: TextIO, path: Path, layout: Layout, remarks: list[str]) -> pd.Da
     if not parts:
         raise ValueError("holds no answers")
     table = pd.concat(parts).astype(dict.fromkeys(words, "category"))
-    table.index = pd.RangeIndex(header_line + 1, header_line + 1 + len(table), name="line")
+    place = "line" if lines == len(table) else "spreadsheet row"
+    table.index = pd.RangeIndex(header_line + 1, header_line + 1 + len(table), name=place)
     if lines > len(table):
         remarks.append(f"{lines - len(table):,} lines lie inside quoted cells, and are not counted as rows")
     if (long := pd.Series(cells.each(table[beyond], bool, bool), table.index)).any():
