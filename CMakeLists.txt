@@ -45,5 +45,15 @@ if(INSTALL_SOURCE)
   install(PROGRAMS "${PROJECT_BINARY_DIR}/tdbkt" DESTINATION bin)
 endif()
 
+option(BUILD_TESTING "Give `colcon test` its tests" ON)
+if(BUILD_TESTING)
+  # Enough to show that the installed package works. scripts/test runs everything.
+  enable_testing()
+  foreach(test test_circuits.py test_launch_files.py test_tracing.py
+      graph/test_graph.py::test_the_demo_tutors_through_camera_images)
+    add_test(NAME "${test}" COMMAND python3 -m pytest "${PROJECT_SOURCE_DIR}/test/${test}")
+  endforeach()
+endif()
+
 ament_export_dependencies(rosidl_default_runtime)
 ament_package()

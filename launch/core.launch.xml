@@ -1,6 +1,5 @@
 <!-- The nodes that every bench runs. Include it after setting `use_sim_time`, `arm` and `audio`. -->
 <launch>
-  <arg name="namespace" default="" description="Keeps this bench's topics apart from another's."/>
   <arg name="config" default="" description="A directory with your own YAML files, such as bench or study."/>
   <arg name="bench" default="" description="A directory whose bench.yaml replaces that of config."/>
   <arg name="out" default="sessions" description="Where each participant's directory is made."/>
@@ -12,20 +11,11 @@
   <arg name="tracer" default="" description="The tracer; by default the one in tutor.yaml."/>
   <arg name="detect" default="true" description="Read boards from camera/image_raw."/>
   <arg name="play" default="false" description="Offer a virtual board on the tablet page."/>
-  <arg name="local" default="true" description="Keep all ROS traffic on this machine."/>
   <arg name="web_host" default="127.0.0.1" description="The address that the pages are served on."/>
   <arg name="web_port" default="8730" description="Their port; if it is taken or 0, a free one."/>
   <arg name="corners" default="" description="Pixels of pegs A1, A10, G10 and G1; by default bench.yaml's."/>
 
-  <set_env if="$(var local)" name="ROS_AUTOMATIC_DISCOVERY_RANGE" value="LOCALHOST"/>
-  <set_env if="$(var local)" name="FASTDDS_DEFAULT_PROFILES_FILE" value="$(dirname)/../config/fastdds.xml"/>
-  <set_env if="$(var local)" name="FASTRTPS_DEFAULT_PROFILES_FILE" value="$(dirname)/../config/fastdds.xml"/>
-  <!-- The arrays are small, and idle BLAS threads would only spin. -->
-  <set_env name="OPENBLAS_NUM_THREADS" value="1"/>
-  <!-- Lets a node that is respawned find out what this launch was doing. -->
-  <set_env name="TDBKT_BENCH" value="/$(var namespace)"/>
-
-  <node pkg="ros_tdbkt" exec="session_end" output="screen" on_exit="shutdown"/>
+  <include file="$(dirname)/machine.launch.xml"/>
 
   <node pkg="ros_tdbkt" exec="tutor" namespace="/$(var namespace)" output="screen"
         respawn="true" respawn_delay="1.0">

@@ -18,6 +18,7 @@ install_system_packages() {
     done
     command -v aplay >/dev/null || command -v paplay >/dev/null || missing+=(alsa-utils)
     [[ $1 != test ]] || command -v chromium chromium-browser google-chrome >/dev/null || missing+=(chromium)
+    [[ $1 != test ]] || command -v ip >/dev/null || missing+=(iproute2)
     if [[ ! -d $venv ]]; then
         "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
             fail "Python 3.11 or later is needed; set PYTHON to one"

@@ -21,6 +21,7 @@ from ros_tdbkt.devices.arm.kinematics import JOINT_NAMES
 from ros_tdbkt.devices.arm.link import checked_address
 from ros_tdbkt.devices.arm.supervisor import Arm
 from ros_tdbkt.nodes.base import LATCHED, QUEUED, BenchNode
+from ros_tdbkt.nodes.convert import NS, stamp_from_ros
 from ros_tdbkt.sim.stand_in.server import address_of
 from ros_tdbkt.tutor.config import config_files, load_bench
 
@@ -37,6 +38,7 @@ class ArmInterface:
         self._node, self._stops, self._unwanted = node, 0, False
         self._sessions, self._rival_at = list[str](), -math.inf
         self._arm: Arm | None = None
+        self.blocked = ""
         self._frame_stamp, self._published = Time(), (msg.ArmState(trouble="?"), False)
         self._states = node.create_publisher(msg.ArmState, "arm/state", LATCHED)
         self._out = node.create_publisher(Bool, "arm_out", LATCHED)
@@ -48,9 +50,11 @@ class ArmInterface:
         if address in ("", "none"):
             self._states.publish(msg.ArmState(trouble="the robot has no arm"))
             return
+        bench = load_bench(config_files(node.bench_directory()))
+        self._stale_sec = bench.arm.stale_view_sec
         self._arm = Arm(
             stand_in_address(node) if self._simulated else checked_address(address),
-            load_bench(config_files(node.bench_directory())),
+            bench,
             np.random.default_rng(node.seed()),
             time.monotonic(),
         )
@@ -106,7 +110,15 @@ class ArmInterface:
         # The same frame again may come from a frozen camera.
         if not board.spot_clear or board.header.stamp != self._frame_stamp or board.header.stamp == Time():
             self._frame_stamp = board.header.stamp
-            self.arm.see_spot(board.spot_clear, time.monotonic())
+            # A board that was held up on a network says nothing of the spot now.
+            stamp_ns = stamp_from_ros(board.header.stamp)
+            late = (
+                stamp_ns
+                and not self._simulated
+                and abs(self._node.now_ns() - stamp_ns) > self._stale_sec * NS
+            )
+            self.blocked = "the camera's frames are late, or stamped by another clock" if late else ""
+            self.arm.see_spot(board.spot_clear and not late, time.monotonic())
 
     def _tick(self) -> None:
         arm = self.arm

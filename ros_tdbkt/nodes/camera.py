@@ -13,7 +13,7 @@ from ros_tdbkt.devices.cameras import Feed, live_camera
 from ros_tdbkt.devices.footage import Footage
 from ros_tdbkt.devices.frames import Frame
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.msg import SessionState
+from ros_tdbkt.msg import ArmState, SessionState
 from ros_tdbkt.nodes import convert, images
 from ros_tdbkt.nodes.base import LATCHED, NEWEST_FRAME, BenchNode
 from ros_tdbkt.tutor.config import config_files, load_bench
@@ -35,10 +35,10 @@ class Camera(BenchNode):
         if opener := live_camera(settings):
             self._feed = Feed(opener, self._publish)
             return
-        if self.parameter("arm", "", "The arm's address, if there is one."):
-            raise InputError(
-                f"{settings.source}: a file cannot watch the hand-over spot; with robot_ip, use a live camera"
-            )
+        self._file = settings.source
+        self._refuse_arm(bool(self.parameter("arm", "", "The arm's address, if there is one.")))
+        # An arm on another machine is not known until it is enabled.
+        self.create_subscription(ArmState, "arm/state", lambda arm: self._refuse_arm(arm.enabled), LATCHED)
         self._footage = Footage(Path(settings.source).expanduser())
         self._started_ns: int | None = None
         self.create_subscription(SessionState, "session", self._on_session, LATCHED)
@@ -55,6 +55,12 @@ class Camera(BenchNode):
         if self._feed:
             self._feed.close()
         super().close()
+
+    def _refuse_arm(self, present: bool) -> None:
+        if present:
+            raise InputError(
+                f"{self._file}: a file cannot watch the hand-over spot; with robot_ip, use a live camera"
+            )
 
     def _on_session(self, state: SessionState) -> None:
         if self._started_ns is None and state.phase == SessionState.RUNNING:

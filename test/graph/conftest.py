@@ -12,7 +12,7 @@ from runs import Run
 @pytest.fixture
 def start(tmp_path):
     runs = []
-    yield lambda *arguments: runs.append(Run(tmp_path, *arguments)) or runs[-1]
+    yield lambda *arguments, **where: runs.append(Run(tmp_path, *arguments, **where)) or runs[-1]
     for run in runs:
         run.process.send_signal(signal.SIGINT)
         with suppress(subprocess.TimeoutExpired):

@@ -23,12 +23,12 @@ def of(kind, events):
 class Run:
     """A `tdbkt` command in the background. Its processes are known by a mark in their environment."""
 
-    def __init__(self, directory, *arguments):
+    def __init__(self, directory, *arguments, host=()):
         self.mark, self.directory = uuid.uuid4().hex, directory
         self.output = directory / f"{self.mark}.txt"
         with self.output.open("w") as output:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "ros_tdbkt", *map(str, arguments)],
+                [*host, sys.executable, "-m", "ros_tdbkt", *map(str, arguments)],
                 cwd=directory,
                 env=os.environ | {"TDBKT_TEST_RUN": self.mark},
                 stdout=output,

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from arm_bench import BENCH, CELL, assert_stopped_for_good, recording_stand_in, top_speed
 from boards import LED_REVERSED, board
+from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.action import ActionClient
+from rclpy.duration import Duration
 from ros_tdbkt.action import HandOver, Speak
 from runs import listen
 from sensor_msgs.msg import Image, JointState
@@ -25,7 +27,7 @@ from ros_tdbkt.vision.render.hands import Hand, hand_layer, lay_over, skin_tone
 
 class Lab:
     def __init__(self, start, probe, namespace, stand_in):
-        self.probe, self.stand_in, self.hand_at_spot = probe, stand_in, False
+        self.probe, self.stand_in, self.hand_at_spot, self.lag_sec = probe, stand_in, False, 0
         arguments = f"robot_ip:={stand_in.address}", f"config:={SIMULATED_BENCH}", f"namespace:={namespace}"
         self.run = start("launch", "lab", "audio:=false", *arguments)
         rng, corners = np.random.default_rng(0), parse_corners(BENCH.view.corners)
@@ -42,7 +44,8 @@ class Lab:
         def film():
             depth.publish(image_to_ros(virtual.table_depth_mm, probe.get_clock().now().to_msg()))
             frame = canvas.image if self.hand_at_spot else clear
-            camera.publish(image_to_ros(frame, probe.get_clock().now().to_msg()))
+            taken = probe.get_clock().now() - Duration(seconds=self.lag_sec)
+            camera.publish(image_to_ros(frame, taken.to_msg()))
 
         probe.create_timer(0.1, film)
         self.states, self.joints = (
@@ -203,6 +206,25 @@ def test_a_second_session_in_the_namespace_disables_the_arm(lab, start, namespac
     start("launch", "play", "audio:=false", "out:=other", f"namespace:={namespace}")
     lab.until(lambda: any("two sessions" in state.trouble for state in lab.states))
     lab.until(lambda: lab.stand_in.controller.outputs()["runtime_state"] == 1)
+
+
+def test_a_view_that_arrives_late_does_not_clear_the_spot(lab):
+    reports = listen(lab.probe, DiagnosticArray, "/diagnostics", QUEUED)
+    lab.enable()
+    goal = lab.carrying("D1")
+    lab.lag_sec, late_from = BENCH.arm.stale_view_sec + 1, lab.stand_in.controller.time
+    lab.until(lambda: any("frames are late" in report.status[0].message for report in reports))
+    lab.carries_on()
+    assert_stopped_for_good(lab.stand_in, late_from, within_sec=0.8)
+    lab.lag_sec, lab.stand_in.pace = 0, 4
+    assert lab.outcome(goal) == HandOver.Result.GIVEN
+
+
+def test_a_photo_on_another_machine_ends_when_an_arm_is_enabled(start, probe, namespace, tmp_path):
+    write_image(tmp_path / "still.png", np.zeros((72, 128, 3), np.uint8))
+    probe.create_publisher(msg.ArmState, "arm/state", LATCHED).publish(msg.ArmState(enabled=True))
+    run = start("launch", "camera", "camera:=still.png", f"namespace:={namespace}")
+    assert "use a live camera" in run.finish(status=2)
 
 
 def test_a_photo_is_no_camera_for_a_real_arm(start, namespace, tmp_path):
