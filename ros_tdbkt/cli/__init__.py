@@ -1,8 +1,11 @@
 """The `tdbkt` command. Each command imports what it needs when it runs, so that start-up stays quick."""
 
+import atexit
+import gc
 import io
 import os
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 
 import typer
@@ -37,7 +40,7 @@ COMMANDS = (
 )
 
 
-def build_app() -> typer.Typer:
+def build_app(names: Sequence[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         help="A robot tutor that estimates a learner's skills while they build circuits.",
         no_args_is_help=True,
@@ -45,7 +48,8 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    for name in COMMANDS:
+    app.callback()(lambda: None)  # Or a lone command would lose its name.
+    for name in names:
         module = import_module(f"ros_tdbkt.cli.{name}")
         if hasattr(module, "app"):
             app.add_typer(module.app, name=name)
@@ -57,10 +61,13 @@ def build_app() -> typer.Typer:
 def main() -> None:
     # The arrays are small, and starting BLAS's threads takes longer than most commands do.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many objects and no garbage, and an exit frees everything anyway.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        build_app()(prog_name="tdbkt")
+        build_app([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)(prog_name="tdbkt")
     except InputError as error:
         print(f"tdbkt: {error}", file=sys.stderr)
         sys.exit(2)
