@@ -1,6 +1,7 @@
 """Reading the files that users write, with errors that name the file and the place."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -13,7 +14,7 @@ from ros_tdbkt.errors import InputError
 T = TypeVar("T")
 
 MAX_DOCUMENT_BYTES = 1_000_000
-MAX_NESTING = 20
+MAX_NESTING, MAX_VALUES = 20, 200_000
 
 Text = Annotated[str, msgspec.Meta(pattern=r"\S", max_length=1000)]
 Positive = Annotated[float, msgspec.Meta(gt=0, le=1e9)]
@@ -75,10 +76,15 @@ def write_yaml(path: Path, document: dict[str, Any], remark: str) -> None:
 
 
 def read_json(path: Path, kind: type[T]) -> T:
+    data = read_text(path).encode()
     try:
-        return msgspec.json.decode(read_text(path), type=kind)
+        return msgspec.json.decode(data, type=kind)
     except msgspec.DecodeError as error:
-        raise InputError(f"{path}: {_explain(error)}") from None
+        cause = _explain(error) if data.strip() else "the file is empty"
+        if place := re.fullmatch(r"(.*) \(byte (\d+)\)", cause):
+            line = data.count(b"\n", 0, int(place[2])) + 1
+            cause = f"line {line}: {place[1]}"
+        raise InputError(f"{path}: {cause}") from None
     except RecursionError:
         raise InputError(f"{path}: nested too deeply") from None
 
@@ -87,11 +93,14 @@ def read_yaml(path: Path) -> dict[str, Any]:
     """The mapping in a YAML file, less its `format` version."""
     text = read_text(path)
     try:
-        _limit_nesting(text)
+        _limit_size(text)
         document = yaml.load(text, _Loader) or {}
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{path}: line {line}: {_YAML_ADVICE.get(error.problem, error.problem)}") from None
+        advice = _YAML_ADVICE.get(error.problem, error.problem)
+        if ":\N{NO-BREAK SPACE}" in text:
+            advice = f"{advice}; the file has a no-break space after a colon, so retype that space"
+        raise InputError(f"{path}: line {line}: {advice}") from None
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{path}: {str(error).splitlines()[0]}") from None
     if not isinstance(document, dict):
@@ -129,13 +138,31 @@ def _explain(error: Exception, key: str = "") -> str:
     return f"{place}: {cause}" if place else cause
 
 
-def _limit_nesting(text: str) -> None:
-    # libyaml builds documents by recursion in C, where a deep one would crash the process.
-    depth = 0
+def _limit_size(text: str) -> None:
+    """An alias counts as what it stands for. libyaml recurses in C, where a deep document would crash it."""
+    anchors: list[str | None] = []  # Of the collections that are open,
+    sizes = [(0, 0)]  # and the number of values in each so far, and their depth.
+    named: dict[str | None, tuple[int, int]] = {}
     for event in yaml.parse(text, yaml.CSafeLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_NESTING:
-            raise ValueError(f"nested more than {MAX_NESTING} deep")
+        values, depth, problem = int(isinstance(event, yaml.ScalarEvent)), 0, ""
+        if isinstance(event, yaml.CollectionStartEvent):
+            anchors.append(event.anchor)
+            sizes.append((1, 0))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            values, depth = sizes.pop()
+            depth += 1
+            named[anchors.pop()] = values, depth
+        elif isinstance(event, yaml.AliasEvent):
+            values, depth = named.get(event.anchor, (1, 0))
+            problem = f"*{event.anchor} is inside what it stands for" if event.anchor in anchors else ""
+        sizes[-1] = sizes[-1][0] + values, max(sizes[-1][1], depth)
+        if len(anchors) + depth > MAX_NESTING:
+            problem = f"nested more than {MAX_NESTING} deep"
+        elif sizes[-1][0] > MAX_VALUES:
+            problem = f"more than {MAX_VALUES:,} values"
+        if problem:
+            assert event.start_mark
+            raise ValueError(f"line {event.start_mark.line + 1}: {problem}")
 
 
 class _Dumper(yaml.SafeDumper):
@@ -147,10 +174,17 @@ class _Dumper(yaml.SafeDumper):
 
 
 class _Loader(yaml.CSafeLoader):
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        try:
+            return super().construct_object(node, deep)
+        except (ValueError, LookupError, AttributeError):  # PyYAML's answers to `2027-13-45` or `!!bool x`.
+            problem = f"not a valid {node.tag.rpartition(':')[2]}; if it is text, put it in quotes"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark) from None
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         # PyYAML keeps the last of two equal keys, which would lose a copied and edited entry.
         seen = set()
-        for key, _ in node.value:
+        for key, _ in node.value if isinstance(node, yaml.MappingNode) else ():
             if (name := str(key.value)) in seen:
                 raise yaml.MarkedYAMLError(problem=f"`{name}` appears twice", problem_mark=key.start_mark)
             seen.add(name)

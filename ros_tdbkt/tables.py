@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -58,6 +59,11 @@ def number(cell: str, column: str) -> float:
     if not math.isfinite(value):
         raise ValueError(f"{column} must be a number, not {cell!r}")
     return value
+
+
+def name_key(cell: str) -> str:
+    """Equal for one name however it was typed: in any case or width, with accents joined or apart."""
+    return unicodedata.normalize("NFKC", cell).casefold().removesuffix(".")
 
 
 def is_missing(cell: str) -> bool:

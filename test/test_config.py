@@ -86,7 +86,7 @@ def test_each_task_lists_the_skills_of_its_goal(config):
         ("kit.yaml", "ohms: 100}", "ohms: -1}", "R1.ohms"),
         ("tutor.yaml", "tracer: tdbkt", "tracer: magic", "tracing: unknown tracer"),
         ("tutor.yaml", "the $name. See", "the $nam. See", "phrases: hand_over can use only"),
-        ("tutor.yaml", "tasks: 10", "tasks: " + "[" * 50, "nested more than 20 deep"),
+        ("tutor.yaml", "tasks: 10", "tasks: " + "[" * 50, r"line \d+: nested more than 20 deep"),
     ],
     ids=lambda value: value[:20],
 )

@@ -1,7 +1,7 @@
 """The base grid, the shapes of the parts, and a board of placed parts."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec import Struct
 
@@ -81,12 +81,17 @@ def checked(parts: Iterable[Part]) -> Board:
     tidy = tuple(Part(p.part.strip().upper(), tuple(peg.strip().upper() for peg in p.pegs)) for p in parts)
     if len(tidy) > MAX_PARTS:
         raise InputError(f"parts: {len(tidy)} parts is more than the limit of {MAX_PARTS}")
-    for index, part in enumerate(tidy):
-        if fault := _fault(part):
-            raise InputError(f"parts[{index}]: {fault}")
+    require_buildable(tidy)
     return Board(tidy)
 
 
+def require_buildable(parts: Iterable[Part]) -> None:
+    for index, part in enumerate(parts):
+        if fault := _fault(part):
+            raise InputError(f"parts[{index}]: {fault}")
+
+
+@lru_cache(4096)
 def _fault(part: Part) -> str | None:
     if part.part not in SNAPS:
         return f"unknown part {part.part!r}; the parts are {', '.join(SNAPS)}"

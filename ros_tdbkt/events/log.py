@@ -2,31 +2,65 @@
 
 import fcntl
 import os
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import takewhile
+from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
+from ros_tdbkt.circuit.board import require_buildable
 from ros_tdbkt.errors import InputError
+from ros_tdbkt.events.tracing import Beliefs, Observations
 from ros_tdbkt.events.types import (
     FORMAT,
     Asked,
+    BoardSeen,
     End,
     Event,
     Header,
+    Help,
+    StepFound,
     TaskGiven,
 )
 from ros_tdbkt.files import sync_folder
 
 LOG_NAME = "events.jsonl"
+MAX_LOG_BYTES, MAX_LINE_BYTES = 1_000_000_000, 10_000_000
+MAX_SEC = 1e10
+_ROUNDING = 1e-6
 
 _events: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 
 
 class _Version(msgspec.Struct):
     format: int
+
+
+class _Entry(msgspec.Struct):
+    needs: set[str] = set()
+    skills: set[str] = set()
+
+
+class _Sections(msgspec.Struct):
+    """Those of the configuration that are looked into before the whole is checked, if it ever is."""
+
+    skills: dict[str, _Entry] = {}
+    tasks: dict[str, _Entry] = {}
+    questions: dict[str, _Entry] = {}
+    tutor: dict[str, Any] = {}
+    bench: dict[str, Any] = {}
+
+    def __post_init__(self) -> None:
+        for name, entry in (*self.skills.items(), *self.tasks.items(), *self.questions.items()):
+            if unknown := (entry.needs | entry.skills) - self.skills.keys():
+                raise ValueError(f"{name} names the skill {min(unknown)!r}, which is not defined")
+
+
+class _Outline(msgspec.Struct):
+    config: _Sections
 
 
 class LogBusyError(InputError):
@@ -39,27 +73,71 @@ class LogReader:
     def __init__(self, path: Path) -> None:
         self.path, self.lines, self._offset = path, 0, 0
         self.header: Header | None = None
+        self._skills, self._task, self._task_time = set[str](), 0, 0.0
 
     def __iter__(self) -> Iterator[Event]:
         """The events that have not been read yet."""
+        for line in self._new_lines():
+            try:
+                if self.header is None:
+                    self.header = self._decode_header(line)
+                elif not line.isspace():
+                    self._check(event := _events.decode(line))
+                    yield event
+            except (ValueError, msgspec.DecodeError) as error:
+                raise InputError(f"{self.path}: line {self.lines}: {error}") from None
+            except RecursionError:
+                raise InputError(f"{self.path}: line {self.lines}: nested too deeply") from None
+
+    def _new_lines(self) -> Iterator[bytes]:
         try:
             with self.path.open("rb") as file:
+                if os.fstat(file.fileno()).st_size > MAX_LOG_BYTES:
+                    raise InputError(f"{self.path}: larger than the limit of {MAX_LOG_BYTES // 10**6} MB")
                 file.seek(self._offset)
-                for line in takewhile(lambda line: line.endswith(b"\n"), file):
+                while (line := file.readline(MAX_LINE_BYTES)).endswith(b"\n"):
                     self.lines, self._offset = self.lines + 1, self._offset + len(line)
-                    if self.header is None:
-                        self.header = self._decode_header(line)
-                    elif line.strip():
-                        yield _events.decode(line)
+                    yield line
         except OSError as error:
             raise InputError(f"{self.path}: {error.strerror}") from None
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            raise InputError(f"{self.path}: line {self.lines}: {error}") from None
+        if len(line) == MAX_LINE_BYTES:
+            raise InputError(
+                f"{self.path}: line {self.lines + 1}: longer than the limit of {MAX_LINE_BYTES // 10**6} MB"
+            )
 
     def _decode_header(self, line: bytes) -> Header:
+        line = line.removeprefix(BOM_UTF8)
         if not 1 <= (version := msgspec.json.decode(line, type=_Version).format) <= FORMAT:
-            raise InputError(f"{self.path}: this release reads log formats up to {FORMAT}, not {version}")
-        return msgspec.json.decode(line, type=Header)
+            raise ValueError(f"this release reads log formats up to {FORMAT}, not {version}")
+        header = msgspec.json.decode(line, type=Header)
+        self._skills = set(msgspec.json.decode(line, type=_Outline).config.skills)
+        with suppress(ValueError):
+            if 1900 < datetime.fromisoformat(header.started).year < 9000:
+                return header
+        raise ValueError("started must be a date and time, such as 2027-01-02T09:30:00+00:00")
+
+    def _check(self, event: Event) -> None:
+        """What the types cannot say, and all who read a log rely on."""
+        if abs(event.time) > MAX_SEC:
+            raise ValueError("time is out of range")
+        match event:
+            case Observations():
+                if not (self._task_time if event.task == self._task else 0) <= event.task_time <= MAX_SEC:
+                    raise ValueError("task_time must start from 0, and never go back")
+                if not event.shown.keys() >= set(event.finished):
+                    raise ValueError("each skill in `finished` must be in `shown`")
+                self._task, self._task_time = event.task, event.task_time
+                self._skills.update(event.shown)
+            case Beliefs():
+                if not event.priors.keys() == event.beliefs.keys() >= self._skills:
+                    raise ValueError("beliefs and priors must each have every skill")
+                chances = [0, *event.beliefs.values(), *event.priors.values()]
+                if min(chances) < -_ROUNDING or max(chances) > 1 + _ROUNDING:
+                    raise ValueError("beliefs and priors must be between 0 and 1")
+            case BoardSeen():
+                require_buildable(event.parts)
+            case Help() | StepFound():
+                require_buildable(event.after)
 
 
 def read_log(path: Path) -> tuple[Header, list[Event]]:

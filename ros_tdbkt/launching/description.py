@@ -1,9 +1,11 @@
 """Reads the subset of ROS 2's XML launch format that this package uses, and refuses the rest."""
 
 import json
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 from xml.etree import ElementTree
@@ -14,7 +16,13 @@ from ros_tdbkt.files import read_text
 
 T = TypeVar("T")
 
-MAX_DEPTH = 20
+MAX_DEPTH, MAX_NODES, MAX_VALUE_CHARACTERS = 20, 100, 10_000
+MAX_ELEMENTS, MAX_CHARACTERS = 5000, 1_000_000  # With every include and variable written out.
+
+# The names that rclpy takes. It answers any other with a traceback.
+_WORD = r"[A-Za-z_]\w*"
+_PARAMETER = rf"({_WORD}:)?{_WORD}(\.{_WORD})*"
+_TOPIC = rf"({_WORD}:)?(ros(topic|service)://)?~?/?{_WORD}(/{_WORD})*"
 
 _ACTIONS = "arg set_env include group node"
 # Each tag's required attributes, optional attributes and children.
@@ -41,28 +49,59 @@ class NodeProcess:
 
 
 @dataclass
+class _Size:
+    elements: int = 0
+    characters: int = 0
+
+
+@dataclass
 class _Scope:
     file: Path
     variables: dict[str, str]
     env: dict[str, str] = field(default_factory=dict)
     declared: set[str] = field(default_factory=set)
     depth: int = 0
+    size: _Size = field(default_factory=_Size)  # Of the whole launch.
+
+    def count(self, text: str, elements: int = 0) -> str:
+        self.size.elements += elements
+        self.size.characters += len(text)
+        if self.size.elements > MAX_ELEMENTS or self.size.characters > MAX_CHARACTERS:
+            raise InputError(
+                f"{self.file}: with its includes and variables, the launch comes to more than "
+                f"{MAX_ELEMENTS:,} elements or {MAX_CHARACTERS:,} characters"
+            )
+        return text
+
+    def name(self, element: Element, attribute: str, pattern: str) -> str:
+        if not re.fullmatch(pattern, text := self.get(element, attribute), re.ASCII):
+            raise InputError(
+                f"{self.file}: <{element.tag}> has the {attribute} {text!r}, which is no valid name"
+            )
+        return text
 
     def get(self, element: Element, attribute: str, default: str = "") -> str:
-        return re.sub(r"\$\(([^()]*)\)", self._substitute, element.get(attribute, default))
+        text = re.sub(r"\$\(([^()]*)\)", self._substitute, element.get(attribute, default))
+        if len(text) > MAX_VALUE_CHARACTERS:
+            raise InputError(
+                f"{self.file}: the {attribute} of <{element.tag}> is longer than "
+                f"{MAX_VALUE_CHARACTERS:,} characters"
+            )
+        return text
 
     def _substitute(self, match: re.Match[str]) -> str:
         match match[1].split():
             case ["var", name] if name in self.variables:
-                return self.variables[name]
+                return self.count(self.variables[name])
             case ["dirname"]:
-                return str(self.file.parent)
+                return self.count(str(self.file.parent))
         raise InputError(f"{self.file}: cannot substitute {match[0]}")
 
 
 def read_launch(file: Path, arguments: Mapping[str, str]) -> list[NodeProcess]:
     scope = _Scope(file.absolute(), dict(arguments))
-    nodes = list(_include(scope))
+    if len(nodes := list(islice(_include(scope), MAX_NODES + 1))) > MAX_NODES:
+        raise InputError(f"{file}: more than {MAX_NODES} nodes")
     if unknown := arguments.keys() - scope.declared:
         raise InputError(f"{file}: no argument {min(unknown)!r}; it has {', '.join(sorted(scope.declared))}")
     return nodes
@@ -70,10 +109,11 @@ def read_launch(file: Path, arguments: Mapping[str, str]) -> list[NodeProcess]:
 
 def _include(scope: _Scope) -> Iterator[NodeProcess]:
     try:
-        root = ElementTree.fromstring(read_text(scope.file))
+        root = ElementTree.fromstring(scope.count(read_text(scope.file)))
     except ElementTree.ParseError as error:
         raise InputError(f"{scope.file}: {error}") from None
     _check(root, ["launch"], scope.file, scope.depth)
+    scope.count("", elements=len(list(root.iter())))
     yield from _run(root, scope)
 
 
@@ -106,7 +146,7 @@ def _run(parent: Element, scope: _Scope) -> Iterator[NodeProcess]:
                         raise InputError(f"{scope.file}: give {name}:=VALUE ({element.get('description')})")
                     scope.variables[name] = scope.get(element, "default")
             case "set_env":
-                scope.env[name] = scope.get(element, "value")
+                scope.env[scope.name(element, "name", _WORD)] = scope.get(element, "value")
             case "group":
                 yield from _run(element, replace(scope, variables=dict(scope.variables), env=dict(scope.env)))
             case "include":
@@ -128,22 +168,22 @@ def namespace_arguments(namespace: str) -> list[str]:
 
 def _node(element: Element, scope: _Scope) -> NodeProcess:
     arguments = ["--ros-args"]
-    if name := scope.get(element, "name"):
+    if name := scope.name(element, "name", f"({_WORD})?"):
         arguments += ["-r", f"__node:={name}"]
     if namespace := scope.get(element, "namespace").strip("/"):
         arguments += namespace_arguments(namespace)
     for child in element:
         if child.tag == "remap":
-            arguments += ["-r", f"{scope.get(child, 'from')}:={scope.get(child, 'to')}"]
+            arguments += ["-r", ":=".join(scope.name(child, end, _TOPIC) for end in ("from", "to"))]
         elif (kind := _TYPES.get(child.get("type", ""))) is None:
             raise InputError(f"{scope.file}: a parameter's type must be one of {', '.join(_TYPES)}")
         else:
             value = json.dumps(_value(child, "value", scope, kind), ensure_ascii=False)
-            arguments += ["-p", f"{scope.get(child, 'name')}:={value}"]
+            arguments += ["-p", f"{scope.name(child, 'name', _PARAMETER)}:={value}"]
     if (on_exit := scope.get(element, "on_exit")) not in ("", "shutdown"):
         raise InputError(f"{scope.file}: on_exit can only be shutdown")
     respawn = _value(element, "respawn", scope, _truth, "false")
-    delay_sec = _value(element, "respawn_delay", scope, float, "0") if respawn else None
+    delay_sec = _value(element, "respawn_delay", scope, _seconds, "0") if respawn else None
     package, executable = scope.get(element, "pkg"), scope.get(element, "exec")
     return NodeProcess(package, executable, arguments, dict(scope.env), delay_sec, bool(on_exit))
 
@@ -153,9 +193,8 @@ def _value(element: Element, attribute: str, scope: _Scope, kind: Callable[[str]
     try:
         return kind(text)
     except ValueError:
-        wanted = {"int": "a whole number", "float": "a number"}.get(kind.__name__, "true or false")
         raise InputError(
-            f"{scope.file}: {element.get('name', attribute)} must be {wanted}, not {text!r}"
+            f"{scope.file}: {element.get('name', attribute)} must be {_WANTED[kind]}, not {text!r}"
         ) from None
 
 
@@ -165,4 +204,22 @@ def _truth(text: str) -> bool:
     return text.lower() in ("true", "1")
 
 
-_TYPES: dict[str, Callable[[str], object]] = {"str": str, "int": int, "float": float, "bool": _truth}
+def _number(text: str) -> float:
+    if not math.isfinite(value := float(text)):
+        raise ValueError(text)
+    return value
+
+
+def _seconds(text: str) -> float:
+    if (value := _number(text)) < 0:
+        raise ValueError(text)
+    return value
+
+
+_TYPES: dict[str, Callable[[str], object]] = {"str": str, "int": int, "float": _number, "bool": _truth}
+_WANTED: dict[Callable[[str], object], str] = {
+    int: "a whole number",
+    _number: "a number",
+    _seconds: "a number of seconds",
+    _truth: "true or false",
+}

@@ -21,7 +21,7 @@ class Replay(Struct):
                 abs(old[skill] - new[skill])
                 for _, logged, again in self.steps
                 for old, new in ((logged.beliefs, again.beliefs), (logged.priors, again.priors))
-                for skill in old
+                for skill in new
             ),
             default=0.0,
         )

@@ -10,7 +10,7 @@ from msgspec import Struct
 from scipy.special import stdtr, stdtrit
 
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.tables import is_missing, number, read_rows
+from ros_tdbkt.tables import is_missing, name_key, number, read_rows
 
 
 class Score(Struct, frozen=True):
@@ -88,12 +88,14 @@ def read_scores(path: Path) -> tuple[list[Score], list[str]]:
         path, ("participant", "pre", "post"), ("condition",)
     ):
         try:
-            if participant.casefold() in ("", "mean", "average", "total", "sum", "sd"):
+            if not (key := name_key(participant)):
+                raise ValueError("participant is empty; give a name, or remove the row")
+            if key in ("mean", "average", "total", "sum", "sd"):
                 raise ValueError(
                     f"participant {participant!r} looks like a summary row; remove it, or give a name"
                 )
-            if lines.setdefault(participant.casefold(), line) != line:
-                raise ValueError(f"{participant} is also on line {lines[participant.casefold()]}")
+            if lines.setdefault(key, line) != line:
+                raise ValueError(f"{participant} is also on line {lines[key]}")
             if is_missing(pre) or is_missing(post):
                 lacking.append(participant)
             else:
@@ -108,6 +110,8 @@ def read_scores(path: Path) -> tuple[list[Score], list[str]]:
 
 
 def by_condition(scores: Sequence[Score]) -> dict[str, list[Score]]:
-    """Letter case does not make another condition."""
-    names = {score.condition.casefold(): score.condition for score in reversed(scores)}
-    return {names[key]: [s for s in scores if s.condition.casefold() == key] for key in sorted(names)}
+    """Another way of typing a condition does not make another condition."""
+    groups: dict[str, list[Score]] = {}
+    for score in scores:
+        groups.setdefault(name_key(score.condition), []).append(score)
+    return {group[0].condition: group for _, group in sorted(groups.items())}

@@ -20,6 +20,7 @@ _POWER_OFF, _RUNNING = 3, 7
 _NORMAL_BIT, _STOP_BITS = 0, {"protective_stop": 2, "safeguard_stop": 4, "emergency_stop": 7}
 _FASTEST_RAD_S, _HARD_BRAKING_RAD_S2 = math.pi, 10.0
 _SCRIPT_START_SEC = 0.1
+_GENTLEST, _HARDEST_RAD_S2 = 0.005, 40.0  # It plans a whole move at once, so none may take hours.
 
 
 @dataclass
@@ -122,18 +123,21 @@ class Controller:
             self._handshake = _READY if self._blocking else _DONE
 
     def _execute(self, command: int, numbers: list[float]) -> None:
+        if not np.isfinite(numbers).all():
+            self.end_program()
+            return
         if command == _MOVE_J:
             target = np.array(numbers[:6])
             if self.record:
                 self.record.moves.append((self.time, target))
-            if not (np.abs(target) <= 2 * math.pi).all() or not min(numbers[6:]) > 0:
+            if not (np.abs(target) <= 2 * math.pi).all() or min(numbers[6:]) < _GENTLEST:
                 self.end_program()
                 return
-            self._move(target, min(numbers[6], _FASTEST_RAD_S), numbers[7])
+            self._move(target, min(numbers[6], _FASTEST_RAD_S), min(numbers[7], _HARDEST_RAD_S2))
         elif command in (_STOP_L, _STOP_J):
             ahead = frames([self.joints, self.joints + self.speeds * CYCLE_SEC])[:, -1, :3, 3]
             flange_m_s, leading = math.dist(*ahead) / CYCLE_SEC, np.abs(self.speeds).max()
-            self._brake(numbers[0] * (leading / max(flange_m_s, 1e-3) if command == _STOP_L else 1))
+            self._brake(numbers[0] * (float(leading) / max(flange_m_s, 1e-3) if command == _STOP_L else 1))
             self._interrupted = None
         elif command in (_TEACH, _END_TEACH):
             self.freedrive = command == _TEACH
@@ -151,7 +155,7 @@ class Controller:
         turn = np.abs(target - self.joints).max() + 1e-12
         peak = min(speed, math.sqrt(turn * acceleration))
         duration = turn / peak + peak / acceleration
-        times = np.arange(CYCLE_SEC / 2, duration + CYCLE_SEC / 2, CYCLE_SEC)
+        times = np.arange(CYCLE_SEC / 2, max(duration, CYCLE_SEC) + CYCLE_SEC / 2, CYCLE_SEC)
         gone = np.cumsum((acceleration * np.minimum(times, duration - times)).clip(1e-12, peak))
         self._path = self.joints + np.outer(gone / gone[-1], target - self.joints)
 

@@ -3,13 +3,14 @@
 import re
 import struct
 from collections.abc import Callable, Mapping
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 HEADER = struct.Struct(">HB")
 _VERSION = 5, 11, 1, 0
-_MOST_RECIPES = 255
+_MOST_RECIPES, _MOST_NAMES = 255, 500
 _TYPES = {
     r"actual_(q|qd|TCP_force)|external_force_torque": ("VECTOR6D", "6d"),
     r"timestamp|(in|out)put_double_register_\d+|speed_slider_fraction|standard_analog_output_\d": (
@@ -34,13 +35,23 @@ def packet(kind: str, payload: bytes) -> bytes:
 class Recipe:
     def __init__(self, names: bytes) -> None:
         self.names = [name for name in names.decode(errors="replace").split(",") if name]
+        if len(self.names) > _MOST_NAMES:
+            raise ProtocolError("too many names")
         kinds = [
             next((kind for known, kind in _TYPES.items() if re.fullmatch(known, name)), ("NOT_FOUND", ""))
             for name in self.names
         ]
         self.types = ",".join(name for name, _ in kinds).encode()
+        self.zeros = [np.zeros(6) if name == "VECTOR6D" else 0 for name, _ in kinds]
         self.layout = struct.Struct(">" + "".join(code for _, code in kinds))
         self.usable = b"NOT_FOUND" not in self.types
+
+    def values(self, data: bytes) -> dict[str, Any]:
+        flat = iter(self.layout.unpack(data))
+        return {
+            name: list(islice(flat, 6)) if np.ndim(zero) else next(flat)
+            for name, zero in zip(self.names, self.zeros, strict=True)
+        }
 
 
 class Exchange:
@@ -70,12 +81,12 @@ class Exchange:
             case "U" if payload and 0 < payload[0] <= len(self._inputs):
                 recipe = self._inputs[payload[0] - 1]
                 if recipe.usable and len(payload) == 1 + recipe.layout.size:
-                    self._write(dict(zip(recipe.names, recipe.layout.unpack(payload[1:]), strict=False)))
+                    self._write(recipe.values(payload[1:]))
                     return b""
         raise ProtocolError(kind)
 
     def data(self, outputs: Mapping[str, Any]) -> bytes:
         assert self._outputs
-        values = [outputs.get(name, 0) for name in self._outputs.names]
+        values = map(outputs.get, self._outputs.names, self._outputs.zeros)
         flat = [each for value in values for each in (value if isinstance(value, np.ndarray) else [value])]
         return packet("U", b"\1" + self._outputs.layout.pack(*flat))
