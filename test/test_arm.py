@@ -211,6 +211,15 @@ def test_enabling_is_refused_with_the_remedy_and_not_remembered(fault, remedy, r
     rig.enable()
 
 
+def test_a_controller_too_old_to_report_remote_control_is_named(rig, monkeypatch):
+    bench = rig()
+    monkeypatch.setattr(bench.stand_in, "_dashboard_answer", lambda *_, **__: "URSoftware 5.5.1.0")
+    bench.until(lambda: bench.arm.status)
+    bench.arm.enable()
+    bench.until(lambda: bench.arm.mode == "disabled")
+    bench.until(lambda: "has version 5.5.1.0" in bench.arm.trouble)
+
+
 def test_a_move_is_ended_though_the_robot_was_in_local_control_at_start_up(rig):
     rig = rig()
     rig.until(lambda: rig.arm.status)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from ros_tdbkt.devices.footage import Footage
 from ros_tdbkt.devices.frames import CameraError
@@ -56,7 +57,9 @@ def test_a_live_device_gives_its_newest_good_capture_and_then_times_out(recordin
             lambda _, cmd, value, mode=None: controls.update({cmd.name: value}),
         )
         kinect = Kinect(0, config.bench.camera)
-        assert controls == {"EXPOSURE_TIME_ABSOLUTE": 16670, "WHITEBALANCE": 4500}
+        assert controls == {"POWERLINE_FREQUENCY": 2, "EXPOSURE_TIME_ABSOLUTE": 16670, "WHITEBALANCE": 4500}
+        Kinect(0, replace(config.bench.camera, exposure_us=20000)).close()
+        assert controls["POWERLINE_FREQUENCY"] == 1
         assert kinect.read().colour.shape == (720, 1280, 3)
         with pytest.raises(CameraError, match="stopped sending"):
             kinect.read()

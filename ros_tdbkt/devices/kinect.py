@@ -15,6 +15,7 @@ from ros_tdbkt.errors import InputError
 TIMEOUT_MS = 1000
 MOST_BAD_CAPTURES = 30
 DEPTH_SHRINK = 4
+MAINS_50_HZ, MAINS_60_HZ = 1, 2
 
 
 def _sdk() -> Any:
@@ -43,6 +44,8 @@ class Kinect:
         self._device = k4a.PyK4A(config, device_id=index, thread_safe=False)
         try:
             self._device.start()
+            # The SDK rounds an exposure up to one that suits the mains, which it takes to be 60 Hz.
+            self._device.powerline_frequency = MAINS_60_HZ if settings.exposure_us % 10_000 else MAINS_50_HZ
             self._device.exposure, self._device.whitebalance = settings.exposure_us, settings.white_balance_k
         except k4a.K4AException:  # It carries no message.
             self.close()

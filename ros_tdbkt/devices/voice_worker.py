@@ -18,18 +18,20 @@ def main(voice: str, words_per_minute: str) -> None:
         import pyttsx3
 
         engine = pyttsx3.init()
+    except (OSError, RuntimeError, ValueError):  # The last if the old espeak lacks its default voice.
+        sys.exit("pyttsx3 cannot start; install espeak-ng")
+    try:
         # The engine's own setter only queues the change, and swallows its errors.
         engine.proxy._driver.setProperty("voice", voice)
     except ValueError:
         sys.exit(f"there is no voice {voice!r}; see `espeak-ng --voices`")
-    except (OSError, RuntimeError):
-        sys.exit("pyttsx3 cannot start; install espeak-ng")
     engine.setProperty("rate", int(words_per_minute))
     written = threading.Event()
     engine.connect("finished-utterance", lambda **_: written.set())
     for line in sys.stdin:
         written.clear()
-        engine.save_to_file(*json.loads(line))
+        text, path = json.loads(line)
+        engine.save_to_file(text or " ", path)  # It asserts that there is text.
         engine.runAndWait()  # Can return before the file is written.
         written.wait()
         answers.write("\n")

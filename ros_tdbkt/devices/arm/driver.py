@@ -6,6 +6,7 @@ commands, or empty lines as a pulse, and writes reports. It ends when the pulse 
 
 import math
 import os
+import re
 import select
 import signal
 import sys
@@ -44,6 +45,7 @@ _STOPS = {
     2: _PROTECTIVE_STOP,
 }
 _RUNNING = 7
+_VERSIONS = "this package needs PolyScope 5, from 5.6 on"
 _BRAKING_M_S2, _STILL_RAD_S = 2.0, 0.005
 
 
@@ -79,7 +81,8 @@ class Driver:
                 self._last_operation = self._control.getAsyncOperationProgressEx().operationId()
                 # Never a blocking move: it cannot be stopped, and starves the watchdog.
                 self._control.moveJ(joints, speed, acceleration, True)
-            case messages.Brake():
+            case messages.Brake():  # The script would start a move beside a stop that is still running.
+                self._last_operation = self._control.getAsyncOperationProgressEx().operationId()
                 self._control.stopL(_BRAKING_M_S2, True)
             case messages.Grip(close):
                 assert self._gripper
@@ -137,7 +140,14 @@ class Driver:
         return next((stop for bit, stop in _STOPS.items() if bits >> bit & 1), off)
 
     def _require_remote_control(self) -> None:
-        if not self._dashboard().isInRemoteControl():
+        try:
+            dashboard = self._dashboard()
+        except RuntimeError:
+            raise DriverError(f"the controller's dashboard does not answer; {_VERSIONS}") from None
+        # On any other version, ur-rtde says "local control" without asking.
+        if not re.match(r"5\.([6-9]|\d\d)", version := dashboard.polyscopeVersion()):
+            raise DriverError(f"the controller has version {version}; {_VERSIONS}")
+        if not dashboard.isInRemoteControl():
             raise DriverError("the robot is in local control; choose Remote Control on the pendant")
 
     def _take_control(self, fingers_free: bool) -> None:

@@ -17,6 +17,7 @@ from gz.msgs.image_pb2 import Image
 from gz.msgs.pose_v_pb2 import Pose_V
 from gz.transport import Node
 
+_SET_POSES = "/world/bench/set_pose_vector/blocking"
 _WAIT_SEC = 60
 _JOINING_SEC = 1  # A subscriber is announced before it can receive, and nothing tells when it can.
 
@@ -33,7 +34,10 @@ def send(*topics: str) -> None:
             publishers[topic].publish(Double(data=angle))
         poses = Pose_V(pose=request["poses"])
         if poses.pose:
-            node.request("/world/bench/set_pose_vector/blocking", poses, Pose_V, Boolean, 1000 * _WAIT_SEC)
+            # A request that times out raises nothing, and the next picture would show the old board.
+            answered, moved = node.request(_SET_POSES, poses, Pose_V, Boolean, 1000 * _WAIT_SEC)
+            if not (answered and moved.data):
+                sys.exit("Gazebo did not move the models")
         if request["trigger"]:
             publishers[request["trigger"]].publish(Boolean(data=True))
 

@@ -72,7 +72,7 @@ class Gazebo:
 
         self._server = start("gz", "sim", "-s", "-r", "--headless-rendering", file)
         topics = (f"/{name}" for name in (*JOINT_NAMES, "overhead/trigger", "overview/trigger"))
-        self._requests = start("python", "-I", bridge, "send", *topics).stdin
+        self._sender = start("python", "-I", bridge, "send", *topics)
         cameras = world.COLOUR_TOPIC, world.DEPTH_TOPIC, world.OVERVIEW_TOPIC
         self._images = start("python", "-I", bridge, "receive", *cameras, output=subprocess.PIPE).stdout
         if window:
@@ -151,10 +151,12 @@ class Gazebo:
             if self._placed.get(name) != wanted[name]
         ]
         self._placed |= wanted
-        assert self._requests
-        self._requests.write(
-            json.dumps({"joints": joints or {}, "poses": moved, "trigger": trigger}).encode() + b"\n"
-        )
+        request = json.dumps({"joints": joints or {}, "poses": moved, "trigger": trigger})
+        assert self._sender.stdin
+        try:
+            self._sender.stdin.write(f"{request}\n".encode())
+        except BrokenPipeError:
+            raise InputError(f"Gazebo takes no requests; see {_LOG}") from None
 
     def _take(self, camera: str, *topics: str) -> list[Array]:
         assert self._images
@@ -169,7 +171,7 @@ class Gazebo:
                 taken[topic] = np.frombuffer(data, np.uint8).reshape(height, width, -1)
                 if taken.keys() >= set(topics):
                     return [taken[topic] for topic in topics]
-            if self._server.poll() is not None:
+            if self._server.poll() is not None or self._sender.poll() is not None:
                 break
         raise InputError(f"Gazebo gives no images; see {_LOG}")
 
