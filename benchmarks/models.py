@@ -80,10 +80,10 @@ def protocol(*paths: str) -> None:
         for train, test in evaluation.folds(log, 5):
             (model, sec), scored = timed(partial(kind.fit, train)), evaluation.after_first_answer(test)
             area = auc(test.correct[scored], model.predict(test)[scored])
-            results.append((area, sec, sec / getattr(model, "epochs", np.nan)))
+            results.append((area, sec, sec / getattr(model, "epochs", np.inf)))
         area, sec, epoch_sec = np.mean(results, axis=0)
         print(f"{name:18} AUC {area:.4f}; first fit {first_sec:.1f} s", end="; ")
-        print(f"{sec:.3f} s a fold, {epoch_sec:.4f} s an epoch")
+        print(f"{sec:.3f} s a fold" + (f", {epoch_sec:.4f} s an epoch" if epoch_sec else ""))
 
 
 def prerequisites() -> None:

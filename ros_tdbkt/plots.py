@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.sim.experiments.accuracy import Accuracy
+from ros_tdbkt.tables import name_key
 from ros_tdbkt.tracing.table import Traced
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def plot_trace(rows: Sequence[Traced]) -> Figure:
     """Each skill's observations over its belief, with presses of Finish dashed: the paper's Figure 7."""
     by_skill: dict[str, list[Traced]] = defaultdict(list)
     for row in rows:
-        by_skill[row.skill.casefold()].append(row)
+        by_skill[name_key(row.skill)].append(row)
     if len(by_skill) > MOST_SKILLS:
         raise InputError(
             f"--plot: {len(by_skill)} skills is more than the {MOST_SKILLS} that one figure holds"

@@ -2,7 +2,6 @@
 
 import rclpy
 from rclpy.qos import DurabilityPolicy, QoSProfile
-
 from ros_tdbkt.msg import Beliefs, Observations
 
 RIGHT = {"units": "5", "carry": "1", "tens": "8"}

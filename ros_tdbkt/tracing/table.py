@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.tables import flag, number, read_rows
+from ros_tdbkt.tables import flag, name_key, number, read_rows
 from ros_tdbkt.tracing import Parameters, Tracer, make_tracer
 
 
@@ -24,7 +24,7 @@ def trace_file(path: Path, tracer: str, parameters: Parameters) -> Iterator[Trac
     tracers: dict[str, Tracer] = {}
     for line, (time_cell, skill, shown, finished) in read_rows(path, ("time", "skill", "shown", "finished")):
         try:
-            time, key = number(time_cell, "time"), skill.casefold()
+            time, key = number(time_cell, "time"), name_key(skill)
             if not skill:
                 raise ValueError("skill is empty")
             if key not in tracers:
