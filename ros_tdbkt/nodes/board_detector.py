@@ -36,7 +36,7 @@ from ros_tdbkt.vision.grid import (
     parse_strip,
     size_of,
 )
-from ros_tdbkt.vision.images import Array, reuse_frame_memory
+from ros_tdbkt.vision.images import Array
 from ros_tdbkt.vision.outline import NO_ARM
 from ros_tdbkt.vision.overlay import draw_overlay
 from ros_tdbkt.vision.watcher import Watcher
@@ -49,7 +49,6 @@ OVERLAY_SEC = 0.2
 
 class BoardDetector(BenchNode):
     def set_up(self) -> None:
-        reuse_frame_memory()
         self._directory = self.bench_directory()
         bench = load_bench(config_files(self._directory))
         corners = self.parameter("corners", "", "Pixels of pegs A1, A10, G10 and G1; if empty, bench.yaml's.")
@@ -67,7 +66,7 @@ class BoardDetector(BenchNode):
         self.create_subscription(Image, "camera/depth", self._on_depth, NEWEST_FRAME)
         kind, topic = convert.colour_topic(bench.camera.compressed)
         self._images = self.create_subscription(kind, topic, self._on_image, NEWEST_FRAME)
-        self._poses: deque[tuple[int, list[float]]] = deque(maxlen=POSES_KEPT)
+        self._poses: deque[tuple[int, tuple[float, ...]]] = deque(maxlen=POSES_KEPT)
         with suppress(
             InputError
         ):  # With no poses taught, there is no telling where the arm is in the picture.
@@ -95,7 +94,7 @@ class BoardDetector(BenchNode):
     def _on_joints(self, state: JointState) -> None:
         named = dict(zip(state.name, state.position, strict=False))
         if np.isfinite(joints := [named.get(name, np.nan) for name in JOINT_NAMES]).all():
-            self._poses.append((convert.stamp_from_ros(state.header.stamp), joints))
+            self._poses.append((convert.stamp_from_ros(state.header.stamp), tuple(joints)))
 
     def _outline(self, stamp_ns: int) -> Array:
         """Over the moment of the frame, which is not known exactly, or else where the arm was last."""
@@ -103,7 +102,7 @@ class BoardDetector(BenchNode):
             return NO_ARM
         near = [joints for at, joints in self._poses if abs(at - stamp_ns) <= ARM_LAG_SEC * convert.NS]
         near = near or [self._poses[-1][1]]
-        return self._cell.outline(np.unique([*near[::3], near[-1]], axis=0))
+        return self._cell.outline(sorted({*near[::3], near[-1]}))
 
     def _on_image(self, image: Image | CompressedImage) -> None:
         stamp_ns = convert.stamp_from_ros(image.header.stamp)

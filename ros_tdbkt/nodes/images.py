@@ -9,7 +9,7 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.vision.images import Array, decode_image
+from ros_tdbkt.vision.images import Array, decode_image, reuse_frame_memory
 
 COLOURS = {
     "bgr8": (3, None),
@@ -20,6 +20,8 @@ COLOURS = {
 DEPTHS = {"16UC1": ("u2", 1), "mono16": ("u2", 1), "32FC1": ("f4", 1000)}
 PREVIEW_WIDTH = 1280
 DEPTH_WIDTH = 480  # Finer depth than this would only cost time.
+
+reuse_frame_memory()  # For every node that sends or takes frames.
 
 
 def image_to_ros(pixels: Array, stamp: Time) -> Image:

@@ -155,7 +155,10 @@ class Tutor(BenchNode):
             return  # The same frame again, so the camera may be frozen.
         self._board, self._board_ns, self._fault = board, self.now_ns(), ""
         if self._running:
-            self._commit(self._session.see(seen))
+            self._commit(events := self._session.see(seen))
+            # Most frames bring no news, and the tick does the rest. But a simulation waits for each.
+            if not (events or self.get_parameter("use_sim_time").value):
+                return
         self._advance()
 
     def _on_finish(self, _: Empty) -> None:
