@@ -140,6 +140,15 @@ def test_a_hazard_is_warned_of_at_once_and_then_less_and_less_often(text, config
     assert kinds(bench.show(text)) == ["warning"]
 
 
+def test_a_new_hazard_is_warned_of_at_once_though_an_unknown_part_is_in_view(config):
+    bench = Bench(config)
+    for text, expected in ((SHORT, ["warning"]), (LED, []), (SHORT, ["warning"])):
+        for help in of(Help, bench.log):
+            bench.session.report(Outcome(time=bench.time, help=help.id, action="speak", outcome="done"))
+        assert kinds(bench.show(text, unknown=("G10",))) == expected
+        bench.wait(3)
+
+
 def test_a_hazard_holds_back_new_credit_and_the_solved_task(config):
     bench = Bench(config)
     bench.show("R1 A3 A5")

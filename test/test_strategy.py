@@ -91,6 +91,9 @@ def test_rules_look_before_and_after(tmp_path):
         read_rules(path)
 
 
+SAMME = {"algorithm": "SAMME"} if getattr(AdaBoostClassifier(), "algorithm", "") == "SAMME.R" else {}
+
+
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("classes", [2, 3])
 @pytest.mark.parametrize(
@@ -99,7 +102,7 @@ def test_rules_look_before_and_after(tmp_path):
         "tree": DecisionTreeClassifier(criterion="entropy", random_state=0, **PRUNING),
         "forest": RandomForestClassifier(50, random_state=0, **PRUNING),
         "bagging": BaggingClassifier(DecisionTreeClassifier(**PRUNING), random_state=0),
-        "adaboost": AdaBoostClassifier(random_state=0),
+        "adaboost": AdaBoostClassifier(random_state=0, **SAMME),
         "naive-bayes": GaussianNB(),
         "bayes-net": make_pipeline(KBinsDiscretizer(5, encode="ordinal"), CategoricalNB()),
         "perceptron": make_pipeline(

@@ -14,6 +14,7 @@ Features = NDArray[np.float32]
 
 POOLED_SD, SKILL_SD, SLOPE_SD, ITEM_SD = 5.0, 0.7, 0.3, 0.7
 MOST_STEPS = 300
+ROWS_AT_ONCE = 100_000  # So that a step's arrays stay in the processor's cache.
 
 
 def regress(
@@ -34,15 +35,14 @@ def regress(
     spread += [np.full(members.max() + 2, sd) for members, sd in groups]
     bounds = np.cumsum([0, *map(len, spread)])
     precision = np.concatenate(spread) ** -2
-    places = np.array(
-        [members + start for (members, _), start in zip(groups, bounds[2:], strict=False)], np.int32
-    )
-    places = places.reshape(len(groups), len(skill))
+    places = np.empty((len(skill), len(groups)), np.int32)
+    for column, (members, _) in enumerate(groups):
+        places[:, column] = members + bounds[2 + column]
 
-    def gathered(errors: Floats, power: int) -> Floats:
+    def gathered(errors: Floats, power: int, rows: slice) -> Floats:
         totals = np.zeros(bounds[-1])
         slopes = totals[: bounds[1]].reshape(skills, width)
-        _gather(errors, features, power, skill, places, slopes, totals)
+        _gather(errors, features[rows], power, skill[rows], places[rows], slopes, totals)
         totals[bounds[1] : bounds[2]] = slopes.sum(axis=0)
         return totals
 
@@ -51,12 +51,15 @@ def regress(
         return np.vstack([own + pooled, pooled])
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        logits = linear(features, skill, slopes_of(weights)) + weights[places].sum(axis=0)
-        chances = sigmoid(logits)
-        surprise = -np.log(np.where(correct, chances, 1 - chances)).sum()
-        return surprise + precision @ weights**2 / 2, gathered(chances - correct, 1) + precision * weights
+        value, gradient, slopes = precision @ weights**2 / 2, precision * weights, slopes_of(weights)
+        for rows in (slice(start, start + ROWS_AT_ONCE) for start in range(0, len(skill), ROWS_AT_ONCE)):
+            biases = sum(weights[column] for column in places[rows].T)
+            errors = sigmoid(linear(features[rows], skill[rows], slopes) + biases) - correct[rows]
+            value -= np.log(1 - np.abs(errors)).sum()
+            gradient += gathered(errors, 1, rows)
+        return value, gradient
 
-    weights = _minimum(loss, gathered(np.full(len(skill), 0.2), 2) + precision)
+    weights = _minimum(loss, gathered(np.full(len(skill), 0.2), 2, slice(None)) + precision)
     return slopes_of(weights), np.split(weights, bounds[2:-1])[1:]
 
 
@@ -95,8 +98,8 @@ def _gather(
         for column in range(features.shape[1]):
             value = features[row, column]
             own[column] += error * (value if power == 1 else value * value)
-        for group in range(len(places)):
-            biases[places[group, row]] += error
+        for place in places[row]:
+            biases[place] += error
 
 
 class IRT(Model, frozen=True, kw_only=True, eq=False, tag="irt"):

@@ -48,6 +48,7 @@ class Robot(BenchNode):
         troubles = {
             "speech is captions only": self._speaker.trouble,
             "the arm is disabled": self._arm.trouble,
+            "the hand-over spot counts as blocked": self._arm.blocked,
         }
         return "; ".join(f"{what}: {why}" for what, why in troubles.items() if why)
 

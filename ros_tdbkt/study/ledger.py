@@ -91,7 +91,7 @@ def admit(
 def settings_of(config: Config) -> dict[str, Any]:
     """Less the bench, whose calibration may change from day to day, and the directory's name."""
     settings: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(config))
-    del settings["bench"], settings["directory"]
+    del settings["bench"], settings["directory"], settings["unknown_hides_mending"]
     return settings
 
 

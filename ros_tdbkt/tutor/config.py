@@ -38,6 +38,7 @@ class Config(Struct, frozen=True):
     questions: dict[str, Question] = {}
     learned: dict[str, str] = {}  # The SHA-256 of each of the bench's own learned files,
     directory: str = ""  # and where they are, which a log leaves out.
+    unknown_hides_mending: bool = False  # So that a log of format 1 or 2 replays as it was written.
 
     @property
     def parts_to_hand_over(self) -> list[str]:
@@ -125,7 +126,9 @@ def update_bench(directory: Path, **sections: dict[str, Any]) -> Path:
 
 def logged_config(header: Header, path: Path) -> Config:
     config = stored_config(header.config, path, "config")
-    return without_next_steps(config) if predates_next_steps(header) else config
+    if predates_next_steps(header):
+        return replace(without_next_steps(config), unknown_hides_mending=True)
+    return config
 
 
 def stored_config(stored: dict[str, Any], path: Path, key: str) -> Config:

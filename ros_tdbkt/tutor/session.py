@@ -268,7 +268,8 @@ class Session:
     def _warn(self, time: float) -> list[Event]:
         if self._verdict is None or self.view.stale:
             return []
-        warning = self._safety.warning(time, self._verdict, self.view.clear)
+        view = self.view if self.config.unknown_hides_mending else replace(self.view, unknown=())
+        warning = self._safety.warning(time, self._verdict, view.clear)
         return self._remarks.say(time, warning) if warning else []
 
     def _ask_for_view(self, time: float) -> list[Event]:
