@@ -16,7 +16,7 @@ from ros_tdbkt.sim.session import seeded_learner, simulate
 from ros_tdbkt.tutor.config import load_config
 from ros_tdbkt.vision.camera import VirtualCamera
 
-ADDRESSES = "192.0.2.1", "192.0.2.2"  # Of the two ends of a cable that leads nowhere else.
+ADDRESSES = "198.51.100.1", "198.51.100.2"  # Of the two ends of a cable that leads nowhere else.
 # Or Fast DDS would see one machine, and pass messages through memory instead of the cable.
 OWN_MACHINE = 'mount -t tmpfs none /dev/shm && mount --bind "$0" /etc/machine-id 2>/dev/null; exec "$@"'
 
