@@ -2,8 +2,10 @@
 
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from string import Template
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -27,6 +29,12 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ros_
 
 class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Part of a configuration file. A misspelt key is an error, not a silent default."""
+
+
+def require_slots(key: str, phrase: str, allowed: set[str], in_words: str) -> None:
+    template = Template(phrase)
+    if not template.is_valid() or not allowed.issuperset(template.get_identifiers()):
+        raise ValueError(f"{key} can use {in_words if allowed else 'no $ names'}; write $$ for a dollar sign")
 
 
 def read_text(path: Path, max_bytes: int = MAX_DOCUMENT_BYTES) -> str:
@@ -56,6 +64,15 @@ def write_file(path: Path, data: bytes) -> None:
         sync_folder(path.parent)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
+
+
+def require_replaceable(path: Path, load: Callable[[Path], object], kind: str) -> None:
+    """A file is written over an older one of its `kind`, and over nothing else."""
+    try:
+        if path.exists():
+            load(path)
+    except InputError:
+        raise InputError(f"{path}: is not {kind}, and would be lost; give another --out") from None
 
 
 def sync_folder(folder: Path) -> None:

@@ -44,11 +44,12 @@ def run(
             )
         _fit_filter(sources, out, config, as_json)
         return
-    from ros_tdbkt.models.catalogue import require_replaceable, save
+    from ros_tdbkt.files import require_replaceable
+    from ros_tdbkt.models.catalogue import load, save
 
     fit = logs.fitter(model, seed, fixed, per_item)
     if out and alone:
-        require_replaceable(out)
+        require_replaceable(out, load, "a model")
     elif out:
         _require_usable(model, out)
     log = logs.read(sources, columns, kc_model, day_first)

@@ -77,17 +77,12 @@ def run(
 
 
 def _require_replaceable(path: Path) -> None:
+    from ros_tdbkt.files import require_replaceable
     from ros_tdbkt.models.hints.store import load_networks
 
     if path.suffix.lower() != ".json":
         raise InputError(f"{path}: the name of a file of networks must end in .json")
-    try:
-        if path.exists():
-            load_networks(path)
-    except InputError:
-        raise InputError(
-            f"{path}: is not a file of networks, and would be lost; give another --out"
-        ) from None
+    require_replaceable(path, load_networks, "a file of networks")
 
 
 def _read(sources: list[Path], config: Path | None) -> tuple[dict[str, list["Trace"]], dict[str, "Network"]]:

@@ -63,12 +63,3 @@ def _array(_: type, lists: Any) -> np.ndarray:
     if (array := np.array(lists)).dtype.kind not in "if" or not array.ndim:
         raise ValueError("expected lists of numbers")
     return array
-
-
-def require_replaceable(path: Path) -> None:
-    """A model is written over an older model, and over nothing else."""
-    try:
-        if path.exists():
-            load(path)
-    except InputError:
-        raise InputError(f"{path}: is not a model, and would be lost; name another file") from None

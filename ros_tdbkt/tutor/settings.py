@@ -1,11 +1,10 @@
 """How the tutor traces, paces itself and speaks. config/tutor.yaml holds the defaults and explains each."""
 
-from string import Template
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from ros_tdbkt.files import Positive, Section, Text
+from ros_tdbkt.files import Positive, Section, Text, require_slots
 from ros_tdbkt.tracing.estimator import Tracing
 from ros_tdbkt.tutor.steps.wording import StepPhrases
 
@@ -86,11 +85,8 @@ class Phrases(Section, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         for key in self.__struct_fields__:
-            template = Template(getattr(self, key))
             allowed = {"name", "look"} if key in _ABOUT_A_PART else set()
-            if not template.is_valid() or not allowed.issuperset(template.get_identifiers()):
-                slots = "only $name and $look" if allowed else "no $ names"
-                raise ValueError(f"{key} can use {slots}; write $$ for a dollar sign")
+            require_slots(key, getattr(self, key), allowed, "only $name and $look")
 
 
 _ABOUT_A_PART = {

@@ -7,7 +7,7 @@ from ros_tdbkt.circuit.kit import Kit
 from ros_tdbkt.circuit.repair.moves import Move
 from ros_tdbkt.circuit.repair.surface import body, snaps
 from ros_tdbkt.circuit.schematic import PINS
-from ros_tdbkt.files import Section, Text
+from ros_tdbkt.files import Section, Text, require_slots
 
 
 class StepPhrases(Section, frozen=True, kw_only=True):
@@ -28,10 +28,7 @@ class StepPhrases(Section, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         for key, allowed in _SLOTS.items():
-            template = Template(getattr(self, key))
-            if not template.is_valid() or not allowed.issuperset(template.get_identifiers()):
-                slots = ", ".join(f"${slot}" for slot in sorted(allowed)) or "no $ names"
-                raise ValueError(f"{key} can use {slots}; write $$ for a dollar sign")
+            require_slots(key, getattr(self, key), allowed, ", ".join(f"${slot}" for slot in sorted(allowed)))
 
 
 _SLOTS = {
