@@ -12,7 +12,7 @@ jobs:
     timeout-minutes: 90
     container:
       image: ros:jazzy-ros-base
-      options: --shm-size 2g  # Each node keeps 32 MB there for camera frames.
+      options: --shm-size 2g  # Camera frames pass through it.
     env:
       ROS_AUTOMATIC_DISCOVERY_RANGE: LOCALHOST
     defaults:
