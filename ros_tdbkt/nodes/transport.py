@@ -65,7 +65,7 @@ def free_abandoned_memory() -> None:
             made, shared = path.stat(), Path(f"{path}_sl").exists()
             if shared or made.st_uid != os.getuid() or time.time() - made.st_mtime < _NEW_SEGMENT_SEC:
                 continue
-            with open(f"{path}_el", "a") as lock:
+            with Path(f"{path}_el").open("a") as lock:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 for left in (path, path.with_name(f"sem.{path.name}_mutex"), Path(lock.name)):
                     left.unlink(missing_ok=True)
