@@ -31,19 +31,21 @@ def read_rows(
     header = _names(header)
     if twice := [column for column in columns if header.count(column) > 1]:
         raise InputError(f"{path}: line {header_line}: two columns are named {twice[0]!r}")
-    places = [header.index(column) for column in columns]
-    extras = [header.index(column) if column in header else len(header) for column in optional]
+    width, padding = len(header), [""] * (len(header) + 1)
+    places = [header.index(column) if column in header else width for column in (*columns, *optional)]
+    fewest = max(places[: len(columns)]) + 1
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for row in rows:
             line = header_line + rows.line_num
             if not "".join(row).strip():
                 continue
-            if len(row) <= max(places) or "".join(row[len(header) :]).strip():
-                raise InputError(f"{path}: line {line}: {len(row)} cells, but the header has {len(header)}")
-            cells = [row[place].strip() for place in places]
+            if len(row) < fewest or (len(row) > width and "".join(row[width:]).strip()):
+                raise InputError(f"{path}: line {line}: {len(row)} cells, but the header has {width}")
+            padded = row + padding
+            cells = [padded[place].strip() for place in places]
             if cells[0].lower() != columns[0] or _names(row) != header:
-                yield line, cells + ["".join(row[place : place + 1]).strip() for place in extras]
+                yield line, cells
     except csv.Error as error:
         raise InputError(f"{path}: line {header_line + rows.line_num}: {error}") from None
 
@@ -64,6 +66,11 @@ def number(cell: str, column: str) -> float:
 def name_key(cell: str) -> str:
     """Equal for one name however it was typed: in any case or width, with accents joined or apart."""
     return unicodedata.normalize("NFKC", cell).casefold().removesuffix(".")
+
+
+def skill_key(name: str) -> str:
+    """For the skills of a learner log, where `name_key` would join too much: x² is not x2."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def is_missing(cell: str) -> bool:

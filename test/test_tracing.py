@@ -101,6 +101,20 @@ def traced(text, tmp_path):
     return [row.belief for row in trace_file(path, "tdbkt", Parameters())]
 
 
+@pytest.mark.parametrize("name", TRACERS)
+def test_skills_in_one_table_are_traced_as_if_alone(name, tmp_path):
+    rng, alone = np.random.default_rng(0), {skill: make_tracer(name) for skill in "abcd"}
+    lines, expected = ["time,skill,shown,finished"], []
+    for time in range(80):
+        # Two skills have every step, in either order; the others have gaps of their own.
+        for skill in (skill for skill in rng.permutation(list(alone)) if skill < "c" or rng.random() < 0.7):
+            shown, finished = rng.choice([0, 1, np.nan], p=[0.7, 0.2, 0.1]), rng.random() < 0.05
+            lines.append(f"{time},{skill},{shown},{finished}")
+            expected.append(float(alone[skill].step(time, shown, finished)))
+    (path := tmp_path / "obs.csv").write_text("\n".join(lines))
+    assert [row.belief for row in trace_file(path, name, Parameters())] == pytest.approx(expected, abs=1e-12)
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -126,6 +140,7 @@ def test_a_table_reads_the_same_however_it_was_saved(text, tmp_path):
         ("time,skill,finished\n0,led,0\n", "no column named shown"),
         ("time,skill,shown,finished\n", "no rows"),
         (CLEAN + "5,led,1,0\n", "line 6: time goes from 31 to 5"),
+        (CLEAN + "-1,motor,1,0\n", "line 6: time goes from 0 to -1"),
         (CLEAN + "31,led,1,0\n", "line 6: a second row"),
         (CLEAN + "40,led,2,0\n", "line 6: shown must be 1, 0 or empty"),
         (CLEAN + "soon,led,1,0\n", "line 6: time must be a number"),

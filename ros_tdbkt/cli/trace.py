@@ -1,5 +1,5 @@
 import csv
-import sys
+import io
 from pathlib import Path
 from typing import Annotated
 
@@ -35,6 +35,7 @@ def run(
         from ros_tdbkt.plots import plot_trace, save
 
         save(plot_trace(rows), plot)
-    table = csv.writer(sys.stdout, lineterminator="\n")
+    table = csv.writer(text := io.StringIO(), lineterminator="\n")
     table.writerow(["time", "skill", "belief"])
     table.writerows((f"{row.time:.15g}", as_text(row.skill), f"{row.belief:.6f}") for row in rows)
+    print(text.getvalue(), end="")  # At once, since the output may be unbuffered.

@@ -83,10 +83,8 @@ def _side_by_side(tasks: Sequence[Sequence[Observations]], skills: Mapping[str, 
         for skill, value in step.shown.items()
         if value is not None or skill in step.helped
     )
-    columns, places = (
-        {key: column for column, key in enumerate(keys)},
-        {name: i for i, name in enumerate(skills)},
-    )
+    columns = {key: column for column, key in enumerate(keys)}
+    places = {name: place for place, name in enumerate(skills)}
     if unknown := {skill for _, skill in columns} - places.keys():
         raise InputError(f"the sessions use the skill {min(unknown)!r}, which the configuration lacks")
     # Steps taken while the camera was down repeat a time, and share its row.

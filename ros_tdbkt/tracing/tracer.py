@@ -114,10 +114,7 @@ class Tracer(ABC):
         called finished, or been helped with. `active` is whether they were building, if that is known,
         and `guessing` whether by trial and error.
         """
-        if not self.time <= time < math.inf:
-            raise InputError(
-                f"time goes from {self.time:g} to {time:g}, but it must count up from 0 in a task"
-            )
+        require_in_order(self.time, time)
         observed = np.asarray(shown, dtype=float)
         if observed.shape != (shape := self.prior.shape)[len(shape) - observed.ndim :] and observed.ndim:
             raise InputError(f"shown has the shape {observed.shape}, but the parameters have {shape}")
@@ -134,6 +131,11 @@ class Tracer(ABC):
     @abstractmethod
     def _update(self, step: Step) -> None:
         """Sets `belief`, and `prior` where it changes."""
+
+
+def require_in_order(before: float, time: float) -> None:
+    if not before <= time < math.inf:
+        raise InputError(f"time goes from {before:g} to {time:g}, but it must count up from 0 in a task")
 
 
 def _require(name: str, values: Floats, valid: Bools, rule: str) -> None:
