@@ -102,7 +102,10 @@ def prerequisites() -> None:
             truth, *rankings = (
                 each[others].reshape(20, 19)[needs.any(axis=1)] for each in (needs, *rankings)
             )
-            edges = [(int(e.skill[1:]), int(e.needs[1:])) for e in relations.prerequisite_graph(log, gap)]
+            edges = [
+                (int(edge.skill[1:]), int(edge.needs[1:]))
+                for edge in relations.prerequisite_graph(log, gap).edges
+            ]
             ancestors = np.linalg.matrix_power(needs | ~others, 20)
             right, found = (sum(graph[edge] for edge in edges) for graph in (ancestors, needs))
             results.append(

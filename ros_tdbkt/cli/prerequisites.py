@@ -38,7 +38,7 @@ def run(
         require_empty(out)
     log = logs.read(sources, columns, kc_model, day_first)
     gap = 1.0 if published else relations.usual_gap(log)
-    model, edges = Hawkes.fit(log, seed, progress), relations.prerequisite_graph(log, gap, seed, progress)
+    edges, doubts = relations.prerequisite_graph(log, gap, seed, progress)
     changes, verdicts = added_needs(((edge.skill, edge.needs) for edge in edges), loaded)
     if plot or information:
         from ros_tdbkt.models.pictures import plot_information, plot_prerequisites
@@ -47,18 +47,17 @@ def run(
         if plot:
             save(plot_prerequisites(edges), plot)
         if information:
-            save(
-                plot_information(relations.information(log), "seconds" if log.timed else "answers"),
-                information,
-            )
+            unit = "seconds" if log.timed else "answers"
+            save(plot_information(relations.information(log), unit), information)
     if out:
         write_changed(config, out, changes)
-    remarks = logs.remark([*log.remarks, *model.remarks])
+    model = Hawkes.fit(log, seed, progress) if as_json else None  # Only the scores need all the learners.
+    remarks = logs.remark([*log.remarks, *doubts, *(model.remarks if model else ())])
     found = [
         edge._asdict() | ({"curriculum": verdict} if out else {})
         for edge, verdict in zip(edges, verdicts, strict=True)
     ]
-    if as_json:
+    if model:
         scores = relations.prerequisite_scores(model, gap).tolist()
         print_json({"edges": found, "skills": model.skills, "scores": scores, "remarks": remarks})
     elif found:

@@ -45,8 +45,7 @@ class Hawkes(Model, frozen=True, kw_only=True, eq=False, tag="hawkes"):
 
     @classmethod
     def shapes(cls, skills: int, items: int) -> dict[str, tuple[int, ...]]:
-        if skills > MOST_SKILLS:
-            raise InputError(f"{skills:,} skills is more than HawkesKT's limit of {MOST_SKILLS:,}")
+        require_few(skills)
         S = skills + 1
         shapes: dict[str, tuple[int, ...]] = {"item_bias": (items + 1,), "skill_bias": (S,)}
         for name, form in cls.FORMS.items():
@@ -55,14 +54,14 @@ class Hawkes(Model, frozen=True, kw_only=True, eq=False, tag="hawkes"):
         return shapes
 
     @classmethod
-    def fit(cls, log: Log, seed: int = 0, progress: Progress = iter, window: int = WINDOW) -> Self:
+    def fit(cls, log: Log, seed: int = 0, progress: Progress = iter) -> Self:
         """Keeps the epoch with the best score on validation learners."""
         rng = np.random.default_rng(seed)
         weights = {
             name: INITIAL_SD * rng.standard_normal(shape, np.float32)
             for name, shape in cls.shapes(len(log.skills), len(log.items)).items()
         }
-        network = Network(weights, log, log.skill, log.item, window, log.timed)
+        network = Network(weights, log, log.skill, log.item, WINDOW, log.timed)
         adam, held_out = Adam(weights, RATE, DECAY), validation_rows(log, rng)
         stretches, checked = _stretches(log, ~held_out), np.flatnonzero(held_out).astype(np.int32)
         batch = min(BATCH, math.ceil(len(stretches) / FEWEST_BATCHES))
@@ -75,11 +74,8 @@ class Hawkes(Model, frozen=True, kw_only=True, eq=False, tag="hawkes"):
                 )
             score = _score(log.correct[checked], network.logits(checked))
             if score > best_score:
-                best, best_score, best_epoch = (
-                    {name: array.copy() for name, array in weights.items()},
-                    score,
-                    epoch,
-                )
+                best = {name: array.copy() for name, array in weights.items()}
+                best_score, best_epoch = score, epoch
             elif epoch - best_epoch >= PATIENCE:
                 break
         remarks = [f"still improving after {MOST_EPOCHS} epochs"] if epoch - best_epoch < PATIENCE else []
@@ -91,7 +87,7 @@ class Hawkes(Model, frozen=True, kw_only=True, eq=False, tag="hawkes"):
             remarks=tuple(remarks),
             weights=_pooled(best),
             timed=log.timed,
-            window=window,
+            window=WINDOW,
             epochs=epoch,
         )
 
@@ -170,6 +166,11 @@ class Network:
             gradients[name][pairs.source, pairs.target] = by_cell
         elif name in gradients:
             gradients[name] += by_cell.sum()
+
+
+def require_few(skills: int) -> None:
+    if skills > MOST_SKILLS:
+        raise InputError(f"{skills:,} skills is more than HawkesKT's limit of {MOST_SKILLS:,}")
 
 
 def _alpha_and_beta(weights: Weights, source: Ints, target: Ints) -> tuple[Array, Array]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.models.log import Ints, Log, run_starts
+from ros_tdbkt.tables import skill_key
 from ros_tdbkt.tracing.tracer import Bools, Floats
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -42,7 +43,7 @@ class Model(Struct, frozen=True, kw_only=True, eq=False, tag_field="kind"):
         return self.skill_places(log.skills)[log.skill], _places(log.items, self.items)[log.item]
 
     def skill_places(self, skills: Iterable[str]) -> Ints:
-        return _places(map(str.casefold, skills), map(str.casefold, self.skills))
+        return _places(map(skill_key, skills), map(skill_key, self.skills))
 
     def values(self) -> dict[str, dict[str, float]]:
         """Each skill's parameters, where a reader can make sense of them."""

@@ -20,10 +20,8 @@ def plot_prerequisites(edges: list[Edge]) -> Figure:
         places |= {skill: (depth, row - (len(layer) - 1) / 2) for row, skill in enumerate(layer)}
     width, height = np.ptp([*places.values(), (0, 0)], axis=0) + 1
     figure = Figure((max(2.4 * width, 6), max(0.7 * height, 3) + 0.5), layout="constrained")
-    axes, box = (
-        figure.subplots(),
-        {"boxstyle": "round,pad=0.4", "facecolor": "#dbeaf5", "edgecolor": "#0072b2"},
-    )
+    axes = figure.subplots()
+    box = {"boxstyle": "round,pad=0.4", "facecolor": "#dbeaf5", "edgecolor": "#0072b2"}
     labels = {
         skill: axes.text(*place, _short(skill), ha="center", va="center", bbox=box, parse_math=False)
         for skill, place in places.items()

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from scipy.special import softmax, xlogy
 
 from ros_tdbkt.models.evaluation import folds
-from ros_tdbkt.models.hawkes import LOG_BASE, WINDOW, Hawkes
+from ros_tdbkt.models.hawkes import LOG_BASE, WINDOW, Hawkes, require_few
 from ros_tdbkt.models.log import Log
 from ros_tdbkt.models.model import Progress
 from ros_tdbkt.models.pairs import History
@@ -17,13 +17,18 @@ from ros_tdbkt.tracing.tracer import Floats
 STANDING_OUT = 2.0  # Robust standard deviations above the usual score, for an edge of the graph.
 MOST_NEEDS = 3
 FEWEST_LEARNERS = 100  # Who met both skills. With 40, an edge is no better than a guess.
-FEWEST_PAIRS, GAP_BINS = 50, 20
+FEWEST_PAIRS, GAP_BINS, TOP_SKILLS = 50, 20, 10
 
 
 class Edge(NamedTuple):
     skill: str
     needs: str
     strength: float  # In the half of the learners where it is weaker.
+
+
+class Graph(NamedTuple):
+    edges: list[Edge]
+    remarks: list[str]  # Of the fits that they rest on.
 
 
 def prerequisite_scores(model: Hawkes, gap: float = 1.0) -> Floats:
@@ -44,13 +49,14 @@ def usual_gap(log: Log) -> float:
     return float(np.median(gaps)) if len(gaps) else 1.0
 
 
-def prerequisite_graph(log: Log, gap: float, seed: int = 0, progress: Progress = iter) -> list[Edge]:
+def prerequisite_graph(log: Log, gap: float, seed: int = 0, progress: Progress = iter) -> Graph:
     """The scores that stand out in each of two halves of the learners, strongest first, short of a circle."""
+    require_few(len(log.skills))
     met = csr_array((np.ones(len(log), bool), (log.learner, log.skill))).astype(int)
     compared = (met.T @ met).toarray() >= FEWEST_LEARNERS
     np.fill_diagonal(compared, False)
     if not compared.any():
-        return []
+        return Graph([], [])
     halves = [Hawkes.fit(half, seed, progress) for half in next(folds(log, 2, seed))]
     strength = np.minimum(*(_standing(model, gap, log.skills) for model in halves)) * compared
     graph, edges = nx.empty_graph(len(log.skills), nx.DiGraph), []
@@ -58,7 +64,7 @@ def prerequisite_graph(log: Log, gap: float, seed: int = 0, progress: Progress =
         if graph.out_degree(k) < MOST_NEEDS and not nx.has_path(graph, s, k):
             graph.add_edge(k, s)
             edges.append(Edge(log.skills[k], log.skills[s], float(strength[k, s])))
-    return edges
+    return Graph(edges, [remark for half in halves for remark in half.remarks])
 
 
 def _standing(model: Hawkes, gap: float, skills: list[str]) -> Floats:
@@ -78,9 +84,9 @@ class Information(NamedTuple):
     by_skills_and_gap: Floats
 
 
-def information(log: Log, most_skills: int = 10) -> Information:
+def information(log: Log) -> Information:
     """For the most practised skills."""
-    top = np.argsort(-np.bincount(log.skill), kind="stable")[:most_skills]
+    top = np.argsort(-np.bincount(log.skill), kind="stable")[:TOP_SKILLS]
     place = np.full(len(log.skills), len(top), np.int32)
     place[top] = range(len(top))
     history = History(log, place[log.skill], len(top) + 1, WINDOW, log.timed)

@@ -18,8 +18,8 @@ from ros_tdbkt.models.catalogue import MODELS, load, save
 from ros_tdbkt.models.forest import Forest
 from ros_tdbkt.models.hawkes import Hawkes, Network
 from ros_tdbkt.models.log import Log
-from ros_tdbkt.models.logistic import IRT, POOLED_SD, regress
-from ros_tdbkt.models.model import auc, sigmoid
+from ros_tdbkt.models.logistic import IRT, PFA, POOLED_SD, regress
+from ros_tdbkt.models.model import POOLED, auc, sigmoid
 from ros_tdbkt.sim.answers import answers, random_prerequisites
 from ros_tdbkt.tracing import make_tracer
 
@@ -175,6 +175,11 @@ def test_bkt_values_drive_a_live_tracer(split):
     assert belief == pytest.approx(prior * (1 - slip) / (prior * (1 - slip) + (1 - prior) * guess))
 
 
+def test_a_skill_is_found_however_its_accents_were_typed():
+    model = PFA(skills=["r\u00e9sistance", "x2"], items=[], weights=np.zeros((3, 3)))
+    assert model.skill_places(["RE\u0301SISTANCE", "X2", "x²"]).tolist() == [0, 1, POOLED]
+
+
 def test_the_regression_agrees_with_scikit_learn():
     rng = np.random.default_rng(0)
     features = rng.normal(size=(2000, 3)).astype(np.float32)
@@ -270,10 +275,10 @@ def test_known_prerequisites_are_recovered():
     gap, others, has_needs = relations.usual_gap(log), ~np.eye(20, dtype=bool), needs.any(axis=1)
     scores = relations.prerequisite_scores(Hawkes.fit(log), gap)
     assert ndcg_score(*(each[others].reshape(20, 19)[has_needs] for each in (needs, scores))) >= 0.83
-    edges = relations.prerequisite_graph(log, gap)
+    edges = relations.prerequisite_graph(log, gap).edges
     true = [needs[int(edge.skill[1:]), int(edge.needs[1:])] for edge in edges]
     assert sum(true) >= 0.4 * max(needs.sum(), len(edges))  # Chance would give 0.06.
-    assert relations.prerequisite_graph(log.select(log.learner < 40), gap) == []
+    assert relations.prerequisite_graph(log.select(log.learner < 40), gap).edges == []
 
 
 def test_mutual_information_agrees_with_scikit_learn():

@@ -88,6 +88,11 @@ def test_a_discovered_prerequisite_becomes_a_need(tdbkt, table, tmp_path, config
     assert all((tmp_path / f"{name}.png").stat().st_size > 5000 for name in ("graph", "information"))
 
 
+def test_prerequisites_says_when_gaps_are_not_times(tdbkt, table, tmp_path):
+    table.drop(columns="timestamp").to_csv(tmp_path / "untimed.csv", index=False)
+    assert tdbkt("prerequisites", "untimed.csv").stderr.count("gaps are counted in answers") == 1
+
+
 def test_a_need_that_would_stall_the_tutor_is_not_added(config):
     found = [
         ("Resistor", "led"),

@@ -78,7 +78,7 @@ def test_a_log_reads_the_same_however_it_was_saved(read, text):
     assert rows(log) == [("ann", "add", 0), ("ann", "add", 1), ("bo", "take", 1), ("bo", "add", 0)]
     assert gaps(log) == [0, 86430, 5 * 3600, 20 * 86400 + 5 * 3600]
     assert (len(log.skills), log.items) == (2, ["p1", "p2", "p3"])
-    assert all(remark.endswith("the order of their times") for remark in log.remarks)
+    assert all(remark.endswith(("the order of their times", "read add as Add")) for remark in log.remarks)
 
 
 def test_dates_that_read_both_ways_need_an_option(read, tmp_path):
@@ -239,3 +239,12 @@ def test_datashop_s_own_first_attempts_agree_with_those_found_in_its_transaction
     one, other = (sorted(map(tuple, np.array(table[columns]).tolist())) for table in first)
     assert len(one) > 100
     assert one == other
+
+
+def test_skills_are_joined_only_by_letter_case_and_never_silently(read):
+    log = read(
+        "user_id,skill_name,correct\n" + "".join(f"a,{name},1\n" for name in ("x²", "x2", "x2.", "Co", "CO"))
+    )
+    assert log.skills == ["CO", "x2", "x2.", "x²"]
+    assert "skills that differ only in letter case are one: read Co as CO" in log.remarks
+    assert read(CLEAN).remarks == ()

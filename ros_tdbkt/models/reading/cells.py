@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ros_tdbkt.tables import flag, number
+from ros_tdbkt.tables import flag, number, skill_key
 
 _OUTCOMES = {"correct": 1, "right": 1, "incorrect": 0, "wrong": 0, "hint": 0, "-1": np.nan}  # -1 is pyBKT's.
 _ROUNDED = re.compile(r"\d[.,]\d{1,5}E\+\d\d")
@@ -25,13 +25,24 @@ def each(column: pd.Series, read: Callable[[str], Any], dtype: type = object) ->
     return np.array(values, dtype)[codes]
 
 
-def names(column: pd.Series, key: Callable[[str], str] = str) -> pd.Categorical:
-    """Sorted, so that nothing depends on the order of the rows. Names with the same `key` are one."""
+def names(column: pd.Series) -> pd.Categorical:
+    return _categories(*_read_distinct(column, _name))
+
+
+def skill_names(column: pd.Series, remarks: list[str]) -> pd.Categorical:
+    """Of the spellings of one skill, the one that sorts first is kept."""
     codes, texts = _read_distinct(column, _name)
-    spelling = {key(text): text for text in sorted(texts, reverse=True)}
-    known = pd.Index(sorted(spelling.values(), key=lambda text: (text.casefold(), text)), dtype=object)
-    places = known.get_indexer([spelling[key(text)] for text in texts])
-    return pd.Categorical.from_codes(places[codes], known)
+    spelling = {skill_key(text): text for text in sorted(texts, reverse=True)}
+    kept = [spelling[skill_key(text)] for text in texts]
+    if joined := sorted({f"{old} as {new}" for old, new in zip(texts, kept, strict=True) if old != new}):
+        remarks.append(f"skills that differ only in letter case are one: read {', '.join(joined)}")
+    return _categories(codes, kept)
+
+
+def _categories(codes: NDArray[np.intp], texts: list[str]) -> pd.Categorical:
+    """Sorted, so that nothing depends on the order of the rows."""
+    known = pd.Index(sorted(set(texts), key=lambda text: (text.casefold(), text)), dtype=object)
+    return pd.Categorical.from_codes(known.get_indexer(texts)[codes], known)
 
 
 def _name(cell: str) -> str:

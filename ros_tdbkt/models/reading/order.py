@@ -13,7 +13,7 @@ from ros_tdbkt.tracing.tracer import Bools
 def arranged(table: pd.DataFrame, remarks: list[str]) -> dict[str, Any]:
     """The fields of a Log."""
     nothing = pd.Series(0, table.index)
-    learners, skills = cells.names(table["user_id"]), cells.names(table["skill_name"], str.casefold)
+    learners, skills = cells.names(table["user_id"]), cells.skill_names(table["skill_name"], remarks)
     items = (
         cells.names(table["problem_id"])
         if "problem_id" in table

@@ -31,7 +31,7 @@ class StrategyTracer:
             self._ml[skill] += SCORES[strategy]
             self._i[skill] += 1
 
-    def add_evidence(self, skill: str, firings: int = 1) -> None:
+    def add_evidence(self, skill: str, firings: int) -> None:
         self._r[skill] += firings
 
     def belief(self, skill: str) -> float:
