@@ -215,7 +215,9 @@ def test_the_command_compares_trains_and_traces_another_domain(game, tdbkt, tmp_
         (tau, 1, {"classifier": 0.25}) for tau in (10, 20, 30)
     ]
     assert "not trained on the actions drag" in tdbkt("strategy", "trace", "game.csv", status=2).stderr
-    assert "would be lost" in tdbkt("strategy", "train", "game.csv", "--out", "known.csv", status=2).stderr
+    (tmp_path / "notes.json").write_text('{"trained_on": "Monday"}')
+    assert "would be lost" in tdbkt("strategy", "train", "game.csv", "--out", "notes.json", status=2).stderr
+    save_classifier(tmp_path / "game.json", train(windows(game, 10), "tree"))
     tdbkt("strategy", "train", "game.csv", "--family", "forest", "--out", "game.json")
     traced = tdbkt("strategy", "trace", "game.csv", "--classifier", "game.json").stdout.splitlines()
     assert traced[1:4] == [f"a,{name} skill,{p}" for name, p in zip(STRATEGIES, (0.0, 0.5, 1.0), strict=True)]

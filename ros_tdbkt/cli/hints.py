@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, get_args
 
 from typer import Argument, Option
 
@@ -34,6 +34,7 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Suggest a next step from what earlier learners did."""
+    from ros_tdbkt.models.hints.building import build_network
     from ros_tdbkt.models.hints.policies import DEFAULT_POLICY, POLICIES
 
     if (policy := policy.lower()) not in POLICIES:
@@ -55,7 +56,7 @@ def run(
         from ros_tdbkt.tutor.curriculum import require_known
 
         require_known([problem], known, "problem", f"{sources[0] if sources else ''}: --problem")
-    networks |= _built(traces, None if out else problem)
+    networks |= {name: build_network(traces[name]) for name in traces if out or problem in (None, name)}
     if plot and problem is not None:
         from ros_tdbkt.models.hints.picture import draw_network
         from ros_tdbkt.plots import save
@@ -108,12 +109,6 @@ def _read(sources: list[Path], config: Path | None) -> tuple[dict[str, list["Tra
             f"{sources[0]}: no board was seen in any task of tasks.yaml; give the logs' --config"
         )
     return traces, {}
-
-
-def _built(traces: dict[str, list["Trace"]], only: str | None) -> dict[str, "Network"]:
-    from ros_tdbkt.models.hints.building import build_network
-
-    return {name: build_network(traces[name]) for name in traces if only in (None, name)}
 
 
 def _hint(network: "Network", state: str, policy: str, within: int, as_json: bool) -> None:
@@ -191,8 +186,6 @@ def _coverage(problems: list[list["Trace"]], source: Path, within: int, as_json:
 
 
 def _summary(networks: dict[str, "Network"], as_json: bool) -> None:
-    from typing import get_args
-
     from ros_tdbkt.cli.output import print_json, print_table
     from ros_tdbkt.models.hints.network import Kind
 

@@ -84,12 +84,14 @@ def train(
     seed: Seed = 0,
 ) -> None:
     """Train a classifier on the labelled stretches."""
+    from ros_tdbkt.files import read_json, require_replaceable
     from ros_tdbkt.models.strategy import training
-    from ros_tdbkt.models.strategy.classifier import save_classifier
+    from ros_tdbkt.models.strategy.classifier import Classifier, save_classifier
     from ros_tdbkt.models.strategy.windows import windows
 
     _require_valid([family], [tau])
-    _require_replaceable(out)
+    # Not `load_classifier`, which answers a model that cannot run with "train it again".
+    require_replaceable(out, lambda path: read_json(path, Classifier), "a classifier")
     classifier = training.train(windows(_plays(data), tau), family, seed, who)
     save_classifier(out, classifier)
     print(f"Wrote {out}, trained on {classifier.trained_on}, to tell {', '.join(classifier.strategies)}")
@@ -206,13 +208,6 @@ def _require_valid(families: Sequence[str], taus: Sequence[float]) -> None:
         raise InputError(f"--tau: give from {SHORTEST_TAU} to {LONGEST_TAU} seconds")
 
 
-def _require_replaceable(path: Path) -> None:
-    from ros_tdbkt.files import read_text
-
-    if path.exists() and '"trained_on"' not in read_text(path):
-        raise InputError(f"{path}: is not a classifier, and would be lost; give another --out")
-
-
 def _require_new(*paths: Path) -> None:
     """Someone may have labelled it since."""
     for path in filter(Path.exists, paths):
@@ -276,14 +271,8 @@ def _report(
     if as_json:
         print_json({"learners": learners, "skills": len(truth), "scores": scores, "baseline_mse": others})
         return
-    header = [
-        "family",
-        "tau",
-        "windows",
-        "accuracy",
-        "majority",
-        *(f"skill MSE, {m}" for m in scores[0].skill_mse),
-    ]
+    header = ["family", "tau", "windows", "accuracy", "majority"]
+    header += (f"skill MSE, {method}" for method in scores[0].skill_mse)
     rows = (
         [
             s.family,
