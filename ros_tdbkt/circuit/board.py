@@ -76,6 +76,19 @@ def place(part: str, first_peg: str, quarter_turns: int = 0) -> Part | None:
     return None
 
 
+def under_cells(part: Part) -> set[tuple[int, int]]:
+    """Where a battery's cells lie, on the left as one walks from + to -. They may overhang the base."""
+    if part.part not in BATTERIES:
+        return set()
+    (top, left), (bottom, right) = (POSITIONS[peg] for peg in part.pegs)
+    down, across = (bottom - top) // 2, (right - left) // 2
+    return {
+        (top + along * down - aside * across, left + along * across + aside * down)
+        for along in range(3)
+        for aside in (1, 2)
+    }
+
+
 def checked(parts: Iterable[Part]) -> Board:
     """A board from parts as people type them. Refuses what could not be built."""
     tidy = tuple(Part(p.part.strip().upper(), tuple(peg.strip().upper() for peg in p.pegs)) for p in parts)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ros_tdbkt.circuit.board import COLUMNS, POSITIONS, ROWS, SNAPS, WIRES, Part, half_turned, place
+from ros_tdbkt.circuit.board import COLUMNS, POSITIONS, ROWS, SNAPS, WIRES, Part, place, under_cells
 from ros_tdbkt.vision.encoding import (
     BODY_ACROSS,
     BODY_DOWN,
@@ -21,6 +21,7 @@ from ros_tdbkt.vision.encoding import (
     answers,
     centre,
     footprint,
+    turned_answers,
 )
 from ros_tdbkt.vision.images import Array
 
@@ -39,8 +40,8 @@ class Evidence(NamedTuple):
     unknown: Array  # A part from another kit is centred here, or a jumper lead is snapped on.
 
     @classmethod
-    def from_scores(cls, scores: Array, turned: bool = False) -> "Evidence":
-        """`scores` is the network's output at the pegs. `turned` says that it saw the view upside down."""
+    def from_scores(cls, scores: Array, quarter_turns: int = 0) -> "Evidence":
+        """`scores` is the network's output at each peg, from a view turned clockwise by `quarter_turns`."""
         scores = _with_priors(scores)
         chances = np.exp(scores - np.repeat(np.maximum.reduceat(scores, HEAD_STARTS), HEAD_SIZES, axis=0))
         chances /= np.repeat(np.add.reduceat(chances, HEAD_STARTS), HEAD_SIZES, axis=0)
@@ -50,19 +51,26 @@ class Evidence(NamedTuple):
         nothing[[BODY_ACROSS, BODY_DOWN]] = np.logaddexp(nothing[[BODY_ACROSS, BODY_DOWN]], scores[foreign])
         odds = scores - np.repeat(nothing, HEAD_SIZES, axis=0)
         hidden, hand, lead = odds[HEAD_STARTS[[HIDDEN, HAND, LEAD]] + 1]
-        pegs = hidden, hand, np.maximum(lead - _LEAD_LOG_ODDS, alone[foreign].max(axis=0))
-        indices = _answer_indices(turned)
+        indices = _answer_indices(quarter_turns)
         return cls(
             np.append(odds, np.float32(0)).take(indices).sum(axis=0),
             np.append(alone, np.float32(np.inf)).take(indices).min(axis=0),
-            *(each[::-1, ::-1] if turned else each for each in pegs),
+            hidden,
+            hand,
+            np.maximum(lead - _LEAD_LOG_ODDS, alone[foreign].max(axis=0)),
         )
 
-    def averaged_with(self, other: "Evidence", seen: Array) -> "Evidence":
+    def doubts(self, margin: float) -> Array:
+        """Marks the pegs of each part that is neither likely nor unlikely."""
+        doubtful = np.zeros((ROWS, COLUMNS), bool)
+        doubtful.put(_far_corners()[:, np.abs(self.certainty) < margin], True)
+        return doubtful
+
+    def averaged_with(self, other: "Evidence", seen: Array, share: float) -> "Evidence":
         """`other` counts only in the rectangle of pegs that `seen` marks, and for parts wholly inside it."""
         whole = seen.take(_far_corners()).all(axis=0)
         fields = zip(self, other, (whole, whole, seen, seen, seen), strict=True)
-        return Evidence(*(np.where(counts, (one + two) / 2, one) for one, two, counts in fields))
+        return Evidence(*(np.where(counts, one + share * (two - one), one) for one, two, counts in fields))
 
 
 def _with_priors(scores: Array) -> Array:
@@ -75,12 +83,6 @@ def _with_priors(scores: Array) -> Array:
             axis=0
         )
     return weighted
-
-
-def margins(scores: Array) -> Array:
-    """At each peg, the log odds between the best two choices where they are closest."""
-    heads = np.split(scores, HEAD_STARTS[1:])[:HIDDEN]
-    return np.asarray(np.min([np.diff(np.sort(head, axis=0)[-2:], axis=0)[0] for head in heads], axis=0))
 
 
 def decode(evidence: Evidence) -> dict[Part, float]:
@@ -106,7 +108,7 @@ def _clash(one: Part, other: Part) -> bool:
     first, second = footprint(one), footprint(other)
     if "W1" in (one.part, other.part):
         return False
-    if centre(one) == centre(other):
+    if centre(one) == centre(other) or under_cells(one) & under_cells(other):
         return True
     return len(first & second) > (1 if len(one.pegs) == len(other.pegs) == 2 else 3)
 
@@ -135,10 +137,10 @@ def _far_corners() -> Array:
 
 
 @cache
-def _answer_indices(turned: bool) -> Array:
+def _answer_indices(quarter_turns: int) -> Array:
     """Where each placement's answers are in the flattened scores. -1 pads the rest, and picks a zero."""
     indices = np.full((_MOST_ANSWERS, len(_placements())), -1)
     for index, part in enumerate(_placements()):
-        for slot, (head, row, column, choice) in enumerate(answers(half_turned(part) if turned else part)):
+        for slot, (head, row, column, choice) in enumerate(turned_answers(part, quarter_turns)):
             indices[slot, index] = ((HEAD_STARTS[head] + choice) * ROWS + row) * COLUMNS + column
     return indices

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from msgspec import Struct
 
-from ros_tdbkt.circuit.board import POSITIONS, Board
+from ros_tdbkt.circuit.board import COLUMNS, POSITIONS, ROWS, Board
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.vision.decoding import Evidence, decode, margins
+from ros_tdbkt.vision.decoding import Evidence, decode
 from ros_tdbkt.vision.encoding import FEATURES, SCORES
 from ros_tdbkt.vision.grid import (
     PITCH_PX,
@@ -28,8 +28,10 @@ WEIGHTS = Path(__file__).with_name("detector.onnx")
 BLOCK = 4
 
 _MIN_CONTRAST = 2.0
-_SURE_MARGIN = 3.0
-_CONTEXT_PEGS = 2  # With fewer, the second look loses track of long wires.
+# Quarter turns clockwise, and the log odds within which a doubt still calls for that look.
+_FURTHER_LOOKS = ((1, 3.0), (2, 1.5), (3, 1.0))
+_ROTATIONS = {1: cv2.ROTATE_90_CLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_COUNTERCLOCKWISE}
+_CONTEXT_PEGS = 1
 HAND_LOG_ODDS = -1.5  # A missed hand costs more than a false one.
 # With so little in sight, nothing shows that the rest is a base at all.
 _MOSTLY_COVERED = 0.8
@@ -89,18 +91,24 @@ class Detector:
         return Reading(Board(tuple(parts)), hand, hidden, unknown, tuple(parts.values()))
 
     def evidence(self, view: Array) -> Evidence:
-        scores = self.scores(view)
-        evidence = Evidence.from_scores(scores)
-        if not len(doubts := np.argwhere(margins(scores) < _SURE_MARGIN)):
-            return evidence
-        # The network errs differently on the view upside down, so a second look settles most doubts.
-        seen, turned = np.zeros(scores.shape[1:], bool), np.zeros_like(scores)
-        seen[_around(doubts, _CONTEXT_PEGS)] = True
-        # One more peg all round, since the network takes the edge of a crop for the edge of the base.
-        rows, columns = _around(doubts, _CONTEXT_PEGS + 1)
+        """The network errs differently on a turned view, so further looks settle most doubts."""
+        evidence = Evidence.from_scores(self.scores(view))
+        for looks, (quarter_turns, margin) in enumerate(_FURTHER_LOOKS, 2):
+            if not (doubts := evidence.doubts(margin)).any():
+                break
+            seen = np.zeros_like(doubts)
+            seen[_around(doubts, _CONTEXT_PEGS)] = True
+            # One more peg all round, since the network takes the edge of a crop for the edge of the base.
+            look = self._look(view, *_around(doubts, _CONTEXT_PEGS + 1), quarter_turns)
+            evidence = evidence.averaged_with(look, seen, 1 / looks)
+        return evidence
+
+    def _look(self, view: Array, rows: slice, columns: slice, quarter_turns: int) -> Evidence:
         crop = view[tuple(slice(s.start * PITCH_PX, (s.stop + 1) * PITCH_PX + 1) for s in (rows, columns))]
-        turned[:, rows, columns] = self.scores(cv2.flip(crop, -1))[:, ::-1, ::-1]
-        return evidence.averaged_with(Evidence.from_scores(turned[:, ::-1, ::-1], turned=True), seen)
+        turned = self.scores(cv2.rotate(crop, _ROTATIONS[quarter_turns]))
+        scores = np.zeros((SCORES, ROWS, COLUMNS), np.float32)
+        scores[:, rows, columns] = np.rot90(turned, quarter_turns, (1, 2))
+        return Evidence.from_scores(scores, quarter_turns)
 
     def scores(self, view: Array) -> Array:
         """By choice, row and column, for a view of any size at `PITCH_PX` with a margin of one pitch."""
@@ -110,7 +118,8 @@ class Detector:
         return np.asarray(scores + np.tensordot(self._enrolment, features, 1), np.float32)
 
 
-def _around(positions: Array, reach: int) -> tuple[slice, slice]:
-    """The rows and columns within `reach` pegs of the rectangle that holds these positions."""
+def _around(pegs: Array, reach: int) -> tuple[slice, slice]:
+    """The rows and columns within `reach` of the rectangle that holds the marked pegs."""
+    positions = np.argwhere(pegs)
     (top, left), (bottom, right) = positions.min(axis=0) - reach, positions.max(axis=0) + reach + 1
     return np.s_[max(top, 0) : bottom, max(left, 0) : right]

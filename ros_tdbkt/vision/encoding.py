@@ -10,7 +10,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ros_tdbkt.circuit.board import POLARISED, POSITIONS, SNAPS, WIRES, Part
+from ros_tdbkt.circuit.board import COLUMNS, POLARISED, POSITIONS, ROWS, SNAPS, WIRES, Part, half_turned
 from ros_tdbkt.vision.images import Array
 
 FOREIGN = "foreign"
@@ -32,6 +32,7 @@ SWITCH_CHOICES = [_BODIES.index((name, False)) for name in ("S1", "S2")]
 
 # Each direction has its own heads, so that parts can cross.
 BODY_ACROSS, BODY_DOWN, SPAN_ACROSS, SPAN_DOWN, SPACER, HIDDEN, HAND, LEAD = range(8)
+_CROSSWISE = (BODY_DOWN, BODY_ACROSS, SPAN_DOWN, SPAN_ACROSS, SPACER)
 HEAD_SIZES = (len(_BODIES), len(_BODIES), len(_SPANS), len(_SPANS), 2, 2, 2, 2)
 HEAD_STARTS = np.cumsum((0, *HEAD_SIZES[:-1]))
 SCORES, FEATURES = sum(HEAD_SIZES), 128
@@ -57,6 +58,16 @@ def answers(part: Part) -> list[Answer]:
         ]
     backwards = part.part in POLARISED and positions[0] > positions[1]
     return [Answer(BODY_DOWN if down else BODY_ACROSS, *centre(part), _BODIES.index((part.part, backwards)))]
+
+
+def turned_answers(part: Part, quarter_turns: int) -> list[Answer]:
+    """What it says of the part in a view turned clockwise, each at the peg's own row and column."""
+    said = answers(part)
+    # A quarter turn takes left-to-right to top-to-bottom, but top-to-bottom to right-to-left.
+    if quarter_turns + (said[0].head in (BODY_DOWN, SPAN_DOWN)) in (2, 3):
+        turned = answers(half_turned(part))
+        said = [each._replace(row=ROWS - 1 - each.row, column=COLUMNS - 1 - each.column) for each in turned]
+    return [each._replace(head=_CROSSWISE[each.head]) for each in said] if quarter_turns % 2 else said
 
 
 @cache

@@ -10,13 +10,17 @@ from ros_tdbkt.vision.encoding import footprint
 
 SETTLE_SEC = 0.15
 
+_PLAIN_CONFIDENCE = 0.9
 _ROUNDING_SEC = 1e-6
 
 Item = TypeVar("Item", bound=Hashable)
 
 
 class Tracker:
-    """The first reading is taken as it is. After that a change counts once it has lasted `SETTLE_SEC`."""
+    """The first reading is taken as it is. After that a change counts once it has lasted `SETTLE_SEC`.
+
+    Parts that are plain to see in a picture at rest do not wait, since more frames would say the same.
+    """
 
     def __init__(self) -> None:
         self._parts: _SteadySet[Part] = _SteadySet()
@@ -25,8 +29,11 @@ class Tracker:
         self._confidence: dict[Part, float] = {}
         self._hand: _SteadySet[bool] = _SteadySet()
 
-    def update(self, reading: Reading, time_sec: float) -> Reading:
-        parts = self._parts.update(self._believed_parts(reading), time_sec)
+    def update(self, reading: Reading, time_sec: float, at_rest: bool = False) -> Reading:
+        """`at_rest` says that the picture is as in the last frame, and has been checked for a bump."""
+        in_full_view = not (reading.hand or reading.hidden or self._hand.members or self._hidden.members)
+        plain = at_rest and in_full_view and min(reading.confidence, default=1) >= _PLAIN_CONFIDENCE
+        parts = self._parts.update(self._believed_parts(reading), time_sec, 0 if plain else SETTLE_SEC)
         hidden = self._hidden.update(reading.hidden, time_sec)
         hand = self._hand.update([True] if reading.hand else [], time_sec)
         remembered = (self._unknown.members or set()) & set(reading.hidden)
@@ -65,13 +72,13 @@ def _blocked(reading: Reading) -> set[tuple[int, int]]:
 
 
 class _SteadySet(Generic[Item]):
-    """A set that an item joins or leaves only after every frame for `SETTLE_SEC` has said so."""
+    """A set that an item joins or leaves only after every frame for a while has said so."""
 
     def __init__(self) -> None:
         self.members: set[Item] | None = None
         self._differs_since_sec: dict[Item, float] = {}
 
-    def update(self, seen: Iterable[Item], time_sec: float) -> set[Item]:
+    def update(self, seen: Iterable[Item], time_sec: float, settle_sec: float = SETTLE_SEC) -> set[Item]:
         now = set(seen)
         if self.members is None:
             self.members = now
@@ -79,7 +86,7 @@ class _SteadySet(Generic[Item]):
         waiting = {
             item: min(self._differs_since_sec.get(item, time_sec), time_sec) for item in now ^ self.members
         }
-        settled = {item for item, since in waiting.items() if time_sec - since > SETTLE_SEC - _ROUNDING_SEC}
+        settled = {item for item, since in waiting.items() if time_sec - since > settle_sec - _ROUNDING_SEC}
         self._differs_since_sec = {item: since for item, since in waiting.items() if item not in settled}
         self.members = self.members ^ settled
         return self.members

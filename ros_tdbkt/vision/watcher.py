@@ -32,7 +32,7 @@ from ros_tdbkt.vision.spot import Spot
 from ros_tdbkt.vision.strip import Strip
 from ros_tdbkt.vision.tracker import SETTLE_SEC, Tracker
 
-# A bump is looked for more often than the tracker settles, so a misreading never gets through.
+# A bump is looked for before the tracker settles, and as the picture comes to rest, so it is never misread.
 _CHECK_SEC = 0.6 * SETTLE_SEC
 _DEPTH_PITCH_PX, _DEPTH_MARGIN = 6, 2
 _NARROWEST_DEPTH_PX = 64
@@ -89,7 +89,8 @@ class Watcher:
             require_inside(self.corners, image)
         changed = not self.corners or self._change.seen(warp(image, self.corners, 12, 1, samples=1), time_sec)
         self._unchecked |= changed
-        if check := self._unchecked and abs(time_sec - self._checked_at) >= _CHECK_SEC:
+        due = not changed or abs(time_sec - self._checked_at) >= _CHECK_SEC
+        if check := self._unchecked and due:
             self._aligned = self._alignment.holds(image, time_sec)
             self._unchecked, self._checked_at = False, time_sec
         if changed or check:
@@ -130,7 +131,7 @@ class Watcher:
                 False,
                 "the green strip is covered, or the camera has moved; calibrate again",
             )
-        return Sight(self._tracker.update(reading, time_sec), spot_clear, trouble)
+        return Sight(self._tracker.update(reading, time_sec, at_rest=not changed), spot_clear, trouble)
 
     def _read(self, image: Array, arm: Array) -> None:
         self._reading, self._trouble = blind(), "no base is in view"

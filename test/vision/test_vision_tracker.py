@@ -44,6 +44,23 @@ def test_a_change_needs_two_frames_and_150_ms(rate_hz, frames):
     assert [feed.frame(seen(WIRE)).board for _ in range(frames)] == [LED] * (frames - 1) + [WIRE]
 
 
+@pytest.mark.parametrize(
+    ("reading", "shown"),
+    [
+        (seen(WIRE), WIRE),
+        (seen(WIRE, ["A10"]), LED),
+        (seen(WIRE, hand=True), LED),
+        (Reading(WIRE, False, (), confidence=(0.6,)), LED),
+    ],
+    ids=["plain", "partly hidden", "a hand", "unsure"],
+)
+def test_only_a_plain_change_in_a_picture_at_rest_skips_the_wait(reading, shown):
+    tracker = Tracker()
+    tracker.update(seen(LED), 0)
+    assert tracker.update(reading, 1 / 30).board == LED
+    assert tracker.update(reading, 2 / 30, at_rest=True).board == shown
+
+
 def test_nothing_flickers(feed):
     for _ in range(20):
         assert feed.frame(seen(LED)) == seen(LED)

@@ -107,6 +107,14 @@ def test_an_unchanged_frame_is_not_read_again_but_the_smallest_change_is(monkeyp
     assert sights[-1].reading.board == boards[-1]
 
 
+def test_a_change_shows_in_its_second_frame_and_a_one_frame_glitch_never():
+    watcher, camera = Watcher(CORNERS), VirtualCamera(np.random.default_rng(0))
+    old, new = board("D1 C3 C5"), board("D1 C3 C5; W3 C5 D5 E5")
+    boards = [old, old, new, old, old, new, new, new]
+    sights = [watcher.watch(camera.capture(built), frame / 30) for frame, built in enumerate(boards)]
+    assert [sight.reading.board for sight in sights] == [old] * 6 + [new] * 2
+
+
 def test_a_jumper_lead_is_unknown():
     frame = bench()
     draw_jumper(canvas_of(frame), Finish(np.random.default_rng(1)), np.array([3.0, 3]), np.array([7.0, 5]))

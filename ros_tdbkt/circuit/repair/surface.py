@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, reduce
 from operator import or_
 
-from ros_tdbkt.circuit.board import BATTERIES, COLUMNS, PEGS, POSITIONS, WIRES, Board, Part, place
+from ros_tdbkt.circuit.board import COLUMNS, PEGS, POSITIONS, WIRES, Board, Part, place, under_cells
 from ros_tdbkt.circuit.kit import Kit
 from ros_tdbkt.circuit.schematic import components, wire_nets
 
@@ -48,13 +48,7 @@ def body(part: Part) -> int:
 
 @cache
 def cells(part: Part) -> int:
-    """The pegs under a battery's cells, which lie on the left as one walks from + to -."""
-    if part.part not in BATTERIES:
-        return 0
-    (top, left), (bottom, right) = (POSITIONS[peg] for peg in part.pegs)
-    sideways = (bottom - top) // 2 - (right - left) // 2 * STRIDE
-    near = shifted(snaps(part) | body(part), sideways)
-    return near | shifted(near, sideways)
+    return union(BIT[PEGS[position]] for position in under_cells(part) & PEGS.keys())
 
 
 @cache

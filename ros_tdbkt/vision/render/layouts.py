@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ros_tdbkt.circuit.board import BATTERIES, COLUMNS, PEGS, POSITIONS, ROWS, SNAPS, WIRES, Part, place
+from ros_tdbkt.circuit.board import COLUMNS, PEGS, POSITIONS, ROWS, SNAPS, WIRES, Part, place, under_cells
 from ros_tdbkt.vision.encoding import FOREIGN, footprint
 from ros_tdbkt.vision.images import Array
 
@@ -164,8 +164,4 @@ def _shape(part: Part) -> tuple[set[Position], set[Position], set[frozenset[Posi
         for pair in pairwise(ordered)
         if np.abs(np.subtract(*pair)).sum() == 1
     }
-    body = set(under) - set(positions)
-    for step in (1, 2) if part.part in BATTERIES else ():
-        down, right = np.sign(np.subtract(positions[1], positions[0])).tolist()
-        body |= {(row - step * right, column + step * down) for row, column in under}
-    return set(positions), body, spans
+    return set(positions), set(under) - set(positions) | under_cells(part), spans
