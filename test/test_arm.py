@@ -1,5 +1,6 @@
 import os
 import signal
+import time
 
 import numpy as np
 import psutil
@@ -118,6 +119,19 @@ def test_the_arm_stands_still_while_the_spot_is_not_seen_clear(how, rig):
     rig.spot_clear, rig.camera_on, rig.stand_in.pace = True, True, 10
     rig.until(lambda: errand.ending)
     assert (errand.ending, rig.parts_at(SPOT)) == (Ending.GIVEN, ["D1"])
+
+
+def test_a_hand_in_one_frame_between_two_ticks_brakes_the_arm(rig):
+    rig = rig()
+    rig.enable()
+    errand, controller = rig.carrying("D1"), rig.stand_in.controller
+    moves, target = len(rig.record.moves), rig.record.moves[-1][1]
+    rig.arm.see_spot(False, time.monotonic())  # The rig shows a clear frame before it ticks.
+    rig.until(lambda: not is_moving(rig.stand_in))
+    assert np.abs(controller.joints - target).max() > 0.1
+    rig.stand_in.pace = 10
+    rig.until(lambda: errand.ending)
+    assert (errand.ending, rig.record.moves[moves][1].tolist()) == (Ending.GIVEN, target.tolist())
 
 
 def test_a_spot_that_stays_blocked_is_never_approached(rig, monkeypatch):

@@ -36,7 +36,7 @@ class Arm:
         self._link_trouble, self._reconnect_at, self._left_a_program = "", now, False
         self._routines: Routines | None = None
         self._errand: Errand | None = None
-        self._clear_until = -math.inf
+        self._clear_until, self._blocked_since_tick = -math.inf, False
 
     @property
     def status(self) -> Status | None:
@@ -56,6 +56,7 @@ class Arm:
     def see_spot(self, clear: bool, now: float) -> None:
         """Call for each new camera frame. Without them the spot counts as blocked."""
         self._clear_until = now + self._settings.stale_view_sec if clear else -math.inf
+        self._blocked_since_tick |= not clear  # Frames can come faster than ticks.
 
     def enable(self) -> None:
         """One attempt, now. A request never waits for a fault to clear, when nobody would expect a move."""
@@ -119,7 +120,8 @@ class Arm:
             self.mode, self._routines = "enabled", Routines(self._cell, self.tray, link, self._rng)
         if self._routines is None:
             return
-        clear = self._now < self._clear_until
+        clear = self._now < self._clear_until and not self._blocked_since_tick
+        self._blocked_since_tick = False
         if self._errand and not clear:
             self._errand.blocked_sec += elapsed
             if self._errand.blocked_sec > BLOCKED_SEC:
