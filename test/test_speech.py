@@ -46,6 +46,14 @@ def test_a_hung_engine_is_replaced(voice, monkeypatch):
     assert len(samples(voice.wav("two"))[0]) > 1000
 
 
+@pytest.mark.parametrize("kept_bytes", [0, 20, 5000])
+def test_a_cached_sound_that_a_power_cut_spoiled_is_made_again(kept_bytes, voice):
+    path = voice.wav("Take the battery out.")
+    length = len(samples(path)[0])
+    path.write_bytes(path.read_bytes()[:kept_bytes])
+    assert len(samples(voice.wav("Take the battery out."))[0]) == pytest.approx(length, rel=0.1)
+
+
 def test_an_unknown_voice_is_named(tmp_path):
     with pytest.raises(VoiceError, match="no voice 'klingonese'"):
         Voice("klingonese", 160, tmp_path).wav("hello")

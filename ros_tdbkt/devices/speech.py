@@ -3,12 +3,11 @@
 import shutil
 import subprocess
 import threading
-import wave
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ros_tdbkt.devices.voice import Voice, VoiceError
+from ros_tdbkt.devices.voice import Voice, VoiceError, length_sec
 
 PLAYERS = ("paplay", "aplay", "pw-play")
 SPARE_SEC = 5.0  # Beyond the length of the sound, before a player counts as hung.
@@ -93,8 +92,7 @@ class Speaker:
         """What went wrong, if anything, or None if the line was interrupted."""
         if self._players is None:
             return ""
-        with wave.open(str(sound)) as audio:
-            deadline_sec = audio.getnframes() / audio.getframerate() + SPARE_SEC
+        deadline_sec = length_sec(sound) + SPARE_SEC
         for command in self._players:
             with self._changed:
                 if self._queue[:1] != [line]:

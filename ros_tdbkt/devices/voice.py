@@ -6,6 +6,7 @@ import os
 import select
 import subprocess
 import sys
+import wave
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,6 +17,14 @@ DEADLINE_SEC = 10.0
 
 class VoiceError(Exception):
     pass
+
+
+def length_sec(sound: Path) -> float:
+    """0 for a file that is absent, or that a power cut or a full disk left unfinished."""
+    with suppress(OSError, EOFError, wave.Error), wave.open(str(sound)) as audio:
+        if audio.getnframes() * audio.getsampwidth() < sound.stat().st_size:
+            return float(audio.getnframes() / audio.getframerate())
+    return 0.0
 
 
 class Voice:
@@ -33,7 +42,7 @@ class Voice:
 
     def wav(self, text: str) -> Path:
         path = self._cache / f"{hashlib.sha256(repr([text, *self._command[-2:]]).encode()).hexdigest()}.wav"
-        if not path.exists():
+        if not length_sec(path):
             self._cache.mkdir(parents=True, exist_ok=True)
             self._synthesise(text, draft := path.with_suffix(f".{os.getpid()}"))
             draft.rename(path)
