@@ -1,9 +1,12 @@
 """A participant's hour cannot be repeated."""
 
+import gc
 import gzip
 import json
 import resource
 import signal
+import types
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,11 +16,15 @@ import pytest
 
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.events.log import read_log
-from ros_tdbkt.events.tracing import Beliefs
+from ros_tdbkt.events.tracing import Beliefs, Observations
 from ros_tdbkt.events.types import Fault, Help, Override, TaskGiven
+from ros_tdbkt.sim.session import seeded_learner, simulate
 from ros_tdbkt.study.participants import receive
+from ros_tdbkt.tracing.estimator import Estimator
+from ros_tdbkt.tutor.account import Account
 from ros_tdbkt.tutor.config import Config
 from ros_tdbkt.tutor.scribe import Scribe
+from ros_tdbkt.web import story
 
 NOW = datetime(2027, 1, 2, 9, 30, tzinfo=UTC)
 
@@ -33,6 +40,26 @@ def written(out, config, events, participant=""):
     log.write(events)
     log.close()
     return log.path
+
+
+@contextmanager
+def disk_full_at(size):
+    limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        signal.signal(signal.SIGXFSZ, handler)
+
+
+def objects_held_by(*owners):
+    found, waiting = set(), list(owners)
+    while waiting:
+        if id(each := waiting.pop()) not in found and not isinstance(each, type | types.FunctionType):
+            found.add(id(each))
+            waiting += gc.get_referents(each)
+    return len(found)
 
 
 def test_the_log_holds_the_events_and_the_whole_configuration(short, events, tmp_path):
@@ -141,15 +168,10 @@ def test_deleting_a_participant_leaves_only_their_id_taken(short, events, tdbkt,
 def test_a_full_disk_holds_events_back_but_not_a_warning(short, events, tmp_path):
     log, acted = receive(tmp_path, "", 1, short, None, 4, NOW).log, []
     scribe, warning = Scribe(log, acted.append), Help(time=1, id=9, kind="warning", text="Stop!", reason="")
-    limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (log.path.stat().st_size + 150, limits[1]))
-    try:
+    with disk_full_at(log.path.stat().st_size + 150):
         scribe.commit([*events[:5], warning])
         scribe.commit()
         held = list(acted), bool(scribe.trouble), read_log(log.path)[1]
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-        signal.signal(signal.SIGXFSZ, handler)
     assert held == ([warning], True, [])
     scribe.commit()
     assert (acted, scribe.trouble, read_log(log.path)[1]) == (
@@ -158,6 +180,65 @@ def test_a_full_disk_holds_events_back_but_not_a_warning(short, events, tmp_path
         [*events[:5], warning],
     )
     log.close()
+
+
+def test_history_gives_the_same_beliefs_from_a_resumed_moved_log_on_a_full_disk(short, events, tmp_path):
+    cuts = [index for index, event in enumerate(events) if isinstance(event, Observations)]
+    path = written(tmp_path, short, events[: cuts[40]], "kim")
+    with closing(receive(tmp_path, "kim", 1, short, None, 4, NOW).log) as log:
+        scribe, estimator = Scribe(log, lambda _: None), Estimator(short.skills, short.tutor.tracing)
+        assert len(list(scribe.history(0))) == 40
+        scribe.commit(events[cuts[40] : cuts[-9]])
+        with disk_full_at(path.stat().st_size + 2000):
+            scribe.commit(events[cuts[-9] :])
+        assert scribe.trouble
+        path.parent.rename(tmp_path / "moved")
+        beliefs = [estimator.update(seen) for seen in scribe.history(0)]
+        assert beliefs == [event for event in events if isinstance(event, Beliefs)]
+        assert list(scribe.history(30)) == [events[cut] for cut in cuts[30:]]
+        scribe.commit()
+    assert read_log(tmp_path / "moved" / path.name)[1] == events
+
+
+def test_the_tutor_and_the_pages_hold_no_more_late_in_a_session_than_early(config, monkeypatch, tmp_path):
+    monkeypatch.setattr(story, "TIMELINE_KEPT", 20)
+    config = config.changed("flow", tasks=12)
+    record, account, held = receive(tmp_path, "", 1, config, None, 4, NOW), Account(config), []
+    scribe, pages = Scribe(record.log, account.lines), story.Story(record.log.path)
+    unwritten = []
+    for event in simulate(config, seeded_learner(config, 4), 4, session=record.visit):
+        unwritten.append(event)
+        if isinstance(event, TaskGiven):
+            scribe.commit(unwritten)
+            unwritten = []
+            pages.catch_up()
+            held.append(objects_held_by(record.visit, scribe, account, pages))
+    record.log.close()
+    # The board and the task differ by less than this. One task's telemetry is about 100 objects.
+    assert held[-1] < held[2] + 200
+
+
+def test_a_console_gets_the_latest_chart_and_timeline_whenever_it_opens(short, events, monkeypatch, tmp_path):
+    monkeypatch.setattr(story, "TIMELINE_KEPT", 20)
+    with closing(receive(tmp_path, "", 1, short, None, 4, NOW).log) as log:
+        pages, fed = story.Story(log.path), []
+        for first in range(0, len(events), 7):
+            log.write(events[first : first + 7])
+            since = pages.told
+            pages.catch_up()
+            fed += pages.feed(since)
+    timeline, points = ([item for item in fed if ("lines" in item) == kind] for kind in (True, False))
+    starts = [place for place, point in enumerate(points) if "skills" in point]
+    assert (len(starts), [item["label"] for item in timeline].count("priors")) == (3, 3)
+    assert story.Story(log.path).feed(0) == points[starts[-1] :] + timeline[-20:]
+    steps = [event.task_time for event in events if isinstance(event, Observations) and event.task == 3]
+    assert [point["at"] for point in points[starts[-1] :] if "at" in point] == steps
+
+
+def test_replay_asks_for_one_session_of_a_study(short, events, tdbkt, tmp_path):
+    written(tmp_path / "data", short, events[:9])
+    assert "give one, such as data/p001\n" in tdbkt("replay", "data", status=2).stderr
+    assert "exactly the same" in tdbkt("replay", "data/p001").stdout
 
 
 def test_a_damaged_altered_or_newer_log_is_refused_by_line(short, events, tdbkt, tmp_path):

@@ -75,7 +75,7 @@ class Circuit:
         return Circuit(Board((*self.parts[:index], part, *self.parts[index + 1 :])), self.kit)
 
     def without(self, kind: str) -> "Circuit":
-        return Circuit(Board(tuple(part for part in self.parts if part.part != kind)), self.kit)
+        return Circuit(Board(tuple([part for part in self.parts if part.part != kind])), self.kit)
 
     def peak_amps(self, index: int) -> float:
         return max(state.peak_amps[index] for state in self.states)

@@ -28,7 +28,7 @@ def currents(branches: Sequence[Branch]) -> tuple[float, ...]:
     return _solved(tuple(branches))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def _solved(branches: tuple[Branch, ...]) -> tuple[float, ...]:
     plus, minus, ohms, volts, diode = zip(*branches, strict=True)
     names = np.array(list(dict.fromkeys(plus + minus)))[:, None]

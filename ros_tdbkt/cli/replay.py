@@ -15,11 +15,11 @@ def run(
 ) -> None:
     """Check that a log's decisions and beliefs come out the same again. Exits 1 if the beliefs do not."""
     from ros_tdbkt.cli.output import print_json
-    from ros_tdbkt.events.log import LOG_NAME
     from ros_tdbkt.study.replay import replay
     from ros_tdbkt.tables import as_text
+    from ros_tdbkt.tutor.recordings import find_log
 
-    result = replay(log / LOG_NAME if log.is_dir() else log, tracer)
+    result = replay(find_log(log), tracer)
     difference, steps = result.largest_difference, len(result.steps)
     if as_json:
         last = result.steps[-1][2].beliefs if steps else {}

@@ -72,22 +72,32 @@ class LogReader:
 
     def __init__(self, path: Path) -> None:
         self.path, self.lines, self._offset = path, 0, 0
-        self.header: Header | None = None
+        self._header: Header | None = None
         self._skills, self._task, self._task_time = set[str](), 0, 0.0
 
     def __iter__(self) -> Iterator[Event]:
         """The events that have not been read yet."""
-        for line in self._new_lines():
-            try:
-                if self.header is None:
-                    self.header = self._decode_header(line)
-                elif not line.isspace():
-                    self._check(event := _events.decode(line))
-                    yield event
-            except (ValueError, msgspec.DecodeError) as error:
-                raise InputError(f"{self.path}: line {self.lines}: {error}") from None
-            except RecursionError:
-                raise InputError(f"{self.path}: line {self.lines}: nested too deeply") from None
+        return filter(None, map(self._decode, self._new_lines()))
+
+    def header(self) -> Header:
+        if self._header is None and (line := next(self._new_lines(), None)):
+            self._decode(line)
+        if self._header is None:
+            raise InputError(f"{self.path}: line 1: there is no whole header")
+        return self._header
+
+    def _decode(self, line: bytes) -> Event | None:
+        try:
+            if self._header is None:
+                self._header = self._decode_header(line)
+            elif not line.isspace():
+                self._check(event := _events.decode(line))
+                return event
+        except (ValueError, msgspec.DecodeError) as error:
+            raise InputError(f"{self.path}: line {self.lines}: {error}") from None
+        except RecursionError:
+            raise InputError(f"{self.path}: line {self.lines}: nested too deeply") from None
+        return None
 
     def _new_lines(self) -> Iterator[bytes]:
         try:
@@ -141,10 +151,8 @@ class LogReader:
 
 
 def read_log(path: Path) -> tuple[Header, list[Event]]:
-    events = list(reader := LogReader(path))
-    if reader.header is None:
-        raise InputError(f"{path}: line 1: there is no whole header")
-    return reader.header, events
+    reader = LogReader(path)
+    return reader.header(), list(reader)
 
 
 def has_begun(path: Path) -> bool:
@@ -198,6 +206,16 @@ class LogWriter:
                 self._file.truncate(self._size)
             raise
         self._size += written
+
+    def observations(self) -> Iterator[Observations]:
+        """All that count as written. Read through the open file, so they are found even if it was moved."""
+        with open(self._file.fileno(), "rb", closefd=False) as file:
+            file.seek(0)
+            file.readline()
+            # Most of a log is beliefs, which need not be decoded.
+            while file.tell() < self._size and (line := file.readline()):
+                if b'"observations"' in line and isinstance(event := _events.decode(line), Observations):
+                    yield event
 
     def close(self) -> None:
         self._file.close()

@@ -5,10 +5,7 @@ Subscribes to `board`, `beliefs`, `tablet/finish` and `/diagnostics`. Publishes 
 """
 
 import time
-import uuid
-from typing import Any, get_args
 
-import msgspec
 from builtin_interfaces.msg import Time
 from msgspec.structs import replace
 from rclpy.task import Future
@@ -16,17 +13,14 @@ from std_msgs.msg import Empty
 
 from ros_tdbkt import msg
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.events import types
 from ros_tdbkt.events.tracing import Observations
 from ros_tdbkt.events.types import (
     Action,
     BoardSeen,
-    Choice,
     Event,
     Fault,
     Help,
     Outcome,
-    Override,
     Result,
     TaskGiven,
     Withdrawn,
@@ -34,10 +28,11 @@ from ros_tdbkt.events.types import (
 from ros_tdbkt.launching.memory import end_launch, recall, remember
 from ros_tdbkt.nodes import convert
 from ros_tdbkt.nodes.base import LATCHED, QUEUED, BenchNode, show
+from ros_tdbkt.nodes.bulletin import Bulletin
 from ros_tdbkt.nodes.reception import open_record
 from ros_tdbkt.nodes.robot_client import RobotClient
 from ros_tdbkt.nodes.witness import Album, FaultWatch
-from ros_tdbkt.srv import Command, History, SelectTask
+from ros_tdbkt.srv import Command, SelectTask
 from ros_tdbkt.tutor.account import Account
 from ros_tdbkt.tutor.scribe import Scribe
 
@@ -49,18 +44,10 @@ PATIENCE_SEC = 10.0
 class Tutor(BenchNode):
     def set_up(self) -> None:
         record, study = open_record(self)
-        self._session, self._log, self._past, self._seed = (
-            record.visit,
-            record.log,
-            record.past,
-            record.header.seed,
-        )
+        self._session, self._log, self._seed = record.visit, record.log, record.header.seed
         self._scribe, config = Scribe(record.log, self._act), record.visit.config
-        self._config_json = msgspec.json.encode(config).decode()
         self._account = Account(config)
-        self._account.tell(self._past)
-        # Unique to this run, so that no estimator answers from another session's state.
-        self._id = f"{record.header.participant}-{uuid.uuid4().hex[:8]}"
+        self._account.tell(record.past)
         wait = self.parameter(
             "wait", False, "Wait for the operator's `start`, as a study on a real bench does."
         )
@@ -74,19 +61,16 @@ class Tutor(BenchNode):
         )
 
         self._origin_ns: int | None = None  # The clock's reading at session time 0.
-        self._time = self._past[-1].time if self._past else 0.0
+        self._time = record.past[-1].time if record.past else 0.0
         self._board: msg.Board | None = None
         self._board_ns = self._presses = 0
         self._selecting = False
         self._busy_since = time.monotonic()
         self._fault = ""
 
-        self._observations = self.create_publisher(msg.Observations, "observations", QUEUED)
-        self._tasks = self.create_publisher(msg.Task, "task", LATCHED)
-        self._states = self.create_publisher(msg.SessionState, "session", LATCHED)
+        self._bulletin = Bulletin(self, record, self._scribe.history)
         self._selector = self.create_client(SelectTask, "select_task")
         self._robot = RobotClient(self, self._on_outcome)
-        self.create_service(History, "history", self._on_history)
         self.create_service(Command, "command", self._on_command)
         FaultWatch(self, self._on_fault)
         self.create_subscription(msg.Board, "board", self._on_board, QUEUED)
@@ -138,7 +122,7 @@ class Tutor(BenchNode):
             return "task_selector" if self._session.wants_task else ""
         ready = {
             "a first board": self._board is not None,
-            "skill_estimator": self._observations.get_subscription_count() > 0,
+            "skill_estimator": self._bulletin.has_estimator,
             "task_selector": self._selector.service_is_ready(),
             "robot": self._robot.ready,
         }
@@ -168,7 +152,7 @@ class Tutor(BenchNode):
         self._advance()
 
     def _on_beliefs(self, beliefs: msg.Beliefs) -> None:
-        if beliefs.session == self._id:
+        if beliefs.session == self._bulletin.id:
             self._commit(self._session.believe(replace(convert.beliefs_from_ros(beliefs), time=self._now())))
             self._advance()
 
@@ -202,24 +186,11 @@ class Tutor(BenchNode):
     def _obey(self, command: str, text: str) -> list[Event]:
         if not self._running:
             raise InputError(f"the tutor is waiting for {self._waiting_for() or 'the clock'}")
-        question, _, option = text.rpartition(":")
-        if command == "request":
-            return self._session.request(self._now())
-        if command == "choose" and option.isdecimal() and len(option) < 4:
-            return self._session.choose(Choice(time=self._now(), id=question, option=int(option)))
-        if command not in get_args(types.Command):
-            raise InputError(f"{command!r} with {text[:20]!r} is not a command")
         if command == "start":
             if self._scribe.trouble:
                 raise InputError(self._scribe.trouble)
             remember("begun", "yes")
-        return self._order(command, text)
-
-    def _on_history(self, request: History.Request, response: History.Response) -> History.Response:
-        if request.session == self._id:
-            steps = self._session.history[request.first_step :]
-            response.steps = [self._to_ros(seen) for seen in steps]
-        return response
+        return self._session.command(self._now(), command, text)
 
     def _retry(self) -> None:
         """Asks again for whatever a restarted node may have missed."""
@@ -228,7 +199,7 @@ class Tutor(BenchNode):
         if time.monotonic() - self._busy_since > RETRY_SEC:
             self._selecting = False
             if self._running and self._session.awaited and not self._scribe.trouble:
-                self._observations.publish(self._to_ros(self._session.awaited))
+                self._bulletin.post_step(self._session.awaited)
         self._advance()
 
     def _advance(self) -> None:
@@ -245,17 +216,25 @@ class Tutor(BenchNode):
             self._commit(session.tick(self._now()))
             if session.wants_task and not self._selecting:
                 self._select()
-        self._publish_state(clock_ns)
+        self._bulletin.post_state(
+            self._running,
+            stamp=convert.stamp_to_ros(clock_ns),
+            board_stamp=self._board.header.stamp if self._board else Time(),
+            presses=self._presses,
+            busy=bool(self._waiting_for()) if self._running else self._board is not None,
+            speaking=self._robot.is_busy_with("speak"),
+            handing_over=self._robot.is_busy_with("hand_over"),
+        )
 
     def _start(self, clock_ns: int) -> None:
         self._origin_ns = clock_ns - round(self._time * convert.NS)
         self._commit(self._session.see(convert.board_from_ros(self._board, self._time)))
         if self._needs_start and not self._session.paused:
-            self._commit(self._order("pause", "waiting for Start"))
+            self._commit(self._session.command(self._now(), "pause", "waiting for Start"))
         if self._session.under_way:
             self._commit(self._session.resume(self._time))
-        if self._session.given:
-            self._publish_task(self._session.given)
+        if given := self._session.given:
+            self._bulletin.post_task(given, self._stamp(given.time))
 
     def _select(self) -> None:
         self._selecting, priors = True, self._session.priors
@@ -264,7 +243,7 @@ class Tutor(BenchNode):
             beliefs=list(priors.values()),
             remaining=self._session.remaining,
             seed=self._seed,
-            config=self._config_json,
+            config=self._bulletin.config_json,
         )
         self._selector.call_async(request).add_done_callback(self._on_selected)
 
@@ -273,16 +252,13 @@ class Tutor(BenchNode):
         if events:
             self._scribe.commit(events)
         if self._scribe.trouble and not (self._session.paused or self._session.ended):
-            self._scribe.commit(self._order("pause", "the disk is full"))
-
-    def _order(self, command: Any, text: str) -> list[Event]:
-        return self._session.override(Override(time=self._now(), command=command, text=text))
+            self._scribe.commit(self._session.command(self._now(), "pause", "the disk is full"))
 
     def _act(self, event: Event) -> None:
         show(self._account.tell([event]))
         match event:
             case Observations():
-                self._observations.publish(self._to_ros(event))
+                self._bulletin.post_step(event)
             case BoardSeen() if self._album and event.clear:
                 self._album.keep(event.time)
             case Help():
@@ -292,43 +268,4 @@ class Tutor(BenchNode):
             case Withdrawn():
                 self._robot.cancel(event.help)
             case TaskGiven():
-                self._publish_task(event)
-
-    def _to_ros(self, seen: Observations) -> msg.Observations:
-        return convert.observations_to_ros(seen, self._id, self._config_json)
-
-    def _publish_task(self, given: TaskGiven) -> None:
-        task = self._session.config.tasks[given.id]
-        self._tasks.publish(
-            msg.Task(
-                stamp=self._stamp(given.time),
-                session=self._id,
-                number=given.task,
-                count=self._session.task_count,
-                id=given.id,
-                prompt=task.prompt,
-                skills=task.skills,
-            )
-        )
-
-    def _publish_state(self, clock_ns: int) -> None:
-        session, phases = self._session, msg.SessionState
-        self._states.publish(
-            msg.SessionState(
-                stamp=convert.stamp_to_ros(clock_ns),
-                session=self._id,
-                phase=phases.ENDED if session.ended else phases.RUNNING if self._running else phases.WAITING,
-                task=session.given.task if session.given else 0,
-                steps=len(session.history),
-                board_stamp=self._board.header.stamp if self._board else Time(),
-                presses=self._presses,
-                busy=bool(self._waiting_for()) if self._running else self._board is not None,
-                speaking=self._robot.is_busy_with("speak"),
-                handing_over=self._robot.is_busy_with("hand_over"),
-                paused=session.paused,
-                no_arm=not session.config.tutor.flow.hand_over,
-                test=session.exam.test if session.exam else "",
-                question=session.asked.id if session.asked else "",
-                log=str(self._log.path.absolute()),
-            )
-        )
+                self._bulletin.post_task(event, self._stamp(event.time))

@@ -28,7 +28,7 @@ def simulate(
     session: Visit | None = None,
 ) -> Iterator[Event]:
     """The events as they happen, with a camera that makes no mistakes and a robot that acts at once."""
-    session = session or Visit(config)
+    session = session or Visit(config, keep_plays=False)
     estimate = estimate or Estimator(config.skills, config.tutor.tracing).update
 
     exam: Exam | None = None
@@ -68,7 +68,8 @@ def simulate(
         time += FRAME_SEC
         if session.step_is_due(time):
             yield from acted_on(session.observe(time))
-            yield from acted_on(session.believe(estimate(session.history[-1])))
+            assert session.awaited
+            yield from acted_on(session.believe(estimate(session.awaited)))
         yield from moved_on(time)
         pressed = learner.act(time)
         if view != (view := (learner.board, learner.hand_at is not None)):

@@ -45,23 +45,21 @@ TIDY = {
         },
         lambda r: [
             (
-                *(
-                    r.header.started,
-                    r.header.study and r.header.study.edition,
-                    r.header.simulated,
-                    r.complete,
-                ),
+                r.header.started,
+                r.header.study and r.header.study.edition,
+                r.header.simulated,
+                r.complete,
                 r.ending,
-                *(
-                    r.score("pre"),
-                    r.score("post"),
-                    len(r.tasks),
-                    r.solved,
-                    round(r.minutes, 3),
-                    r.hints,
-                    r.requests,
-                ),
-                *(r.help_given["next_step"], r.network_steps, r.help_given["predict"]),
+                r.score("pre"),
+                r.score("post"),
+                len(r.tasks),
+                r.solved,
+                round(r.minutes, 3),
+                r.hints,
+                r.requests,
+                r.help_given["next_step"],
+                r.network_steps,
+                r.help_given["predict"],
             )
         ],
     ),
@@ -166,15 +164,8 @@ _PYBKT = {
 }
 _DATASHOP = (
     *("Anon Student Id", "Session Id", "Time", "Level (Unit)", "Problem Name", "Problem View", "Step Name"),
-    *(
-        "Attempt At Step",
-        "Student Response Type",
-        "Tutor Response Type",
-        "Outcome",
-        "Selection",
-        "Action",
-        "Input",
-    ),
+    *("Attempt At Step", "Student Response Type", "Tutor Response Type", "Outcome"),
+    *("Selection", "Action", "Input"),
     *("Feedback Text", "Condition Name", "Condition Type", "KC (Default)"),
 )
 
@@ -185,11 +176,7 @@ def export(results: Sequence[Result], folder: Path) -> list[Path]:
     ]
     codebook += [("pybkt.csv", *entry) for entry in _PYBKT.items()]
     codebook += [
-        (
-            "datashop.txt",
-            "",
-            "DataShop transactions: one for each hint, and each skill judged at Finish",
-        )
+        ("datashop.txt", "", "DataShop transactions: one for each hint, and each skill judged at Finish")
     ]
     files: dict[str, tuple[Iterable[str], Iterable[Row]]] = {
         CODEBOOK: (("file", "column", "meaning"), codebook),
@@ -236,15 +223,7 @@ def _transactions(results: Sequence[Result]) -> Iterator[Row]:
                     *(*who, f"{result.wall_time(time):%Y-%m-%d %H:%M:%S}", "Circuits", task.given.id),
                     *(views[result.participant, task.given.id], skill, tries[skill]),
                     *(("HINT_REQUEST", "HINT_MSG") if hint else ("ATTEMPT", "RESULT")),
-                    *(
-                        outcome.upper(),
-                        skill,
-                        "hint" if hint else "finish",
-                        "",
-                        text,
-                        result.condition,
-                        "study",
-                        skill,
-                    ),
+                    *(outcome.upper(), skill, "hint" if hint else "finish", ""),
+                    *(text, result.condition, "study", skill),
                 )
                 yield [" ".join(str(cell).split()) for cell in row]  # The format has no quoting.

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from ros_tdbkt import __version__
 from ros_tdbkt.errors import InputError
-from ros_tdbkt.events.log import LOG_NAME, LogBusyError, LogWriter, has_begun, read_log
+from ros_tdbkt.events.log import LOG_NAME, LogBusyError, LogReader, LogWriter, has_begun, read_log
 from ros_tdbkt.events.tracing import Beliefs
 from ros_tdbkt.events.types import Fault, Header
 from ros_tdbkt.files import write_file
@@ -51,15 +51,14 @@ def receive(
         )
     if (ledger := read_ledger(out)) and study is None:
         raise InputError(f"{out}: holds the study {ledger.name!r}; give its `config`, or another `out`")
+    now = now.replace(microsecond=0)  # As in the header, so that a resumed visit gets the same forecast.
     advisers_of(config)  # A fault in their files must not cost a place in the study.
     config = shared = ledger.as_begun(config) if ledger else config
     participant, log = _claim(out, participant, visit)
     try:
         begun = has_begun(log.path)
         if visit > 1:
-            start = (
-                datetime.fromisoformat(read_log(log.path)[0].started) if begun else now.replace(microsecond=0)
-            )
+            start = datetime.fromisoformat(LogReader(log.path).header().started) if begun else now
             config = _on_return([log_path(out, participant, n) for n in range(1, visit)], start, config)
         if begun:
             return _resume(log, config, study)
@@ -147,10 +146,11 @@ def _claim(out: Path, participant: str, visit: int) -> tuple[str, LogWriter]:
     raise AssertionError
 
 
-def _on_return(visits: list[Path], now: datetime, config: Config) -> Config:
+def _on_return(paths: list[Path], now: datetime, config: Config) -> Config:
+    visits = [read_log(path) for path in paths]
     priors: dict[str, float] = {}
-    for path in visits:
-        priors |= next((e.priors for e in reversed(read_log(path)[1]) if isinstance(e, Beliefs)), {})
+    for _, events in visits:
+        priors |= next((event.priors for event in reversed(events) if isinstance(event, Beliefs)), {})
     if MEMORY in config.learned:
         from ros_tdbkt.study.returning import forecast_priors  # Most tutors need not load its libraries.
 

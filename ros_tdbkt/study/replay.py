@@ -33,8 +33,7 @@ def replay(path: Path, tracer: str = "") -> Replay:
     visit, _ = replayed(path, header, events)
     config = visit.config.changed("tracing", tracer=tracer) if tracer else visit.config
     estimator = Estimator(config.skills, config.tutor.tracing)
-    logged = [event for event in events if isinstance(event, Beliefs)]
-    steps = [
-        (seen, beliefs, estimator.update(seen)) for seen, beliefs in zip(visit.history, logged, strict=False)
-    ]
+    observed = (event for event in events if isinstance(event, Observations))
+    logged = (event for event in events if isinstance(event, Beliefs))
+    steps = [(seen, beliefs, estimator.update(seen)) for seen, beliefs in zip(observed, logged, strict=False)]
     return Replay(config.tutor.tracing.tracer, steps)

@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 
 from ros_tdbkt.errors import InputError
+from ros_tdbkt.events.types import Event, Header
 from ros_tdbkt.models.catalogue import load
 from ros_tdbkt.models.hawkes import Hawkes
 from ros_tdbkt.models.log import Log
 from ros_tdbkt.models.model import POOLED
-from ros_tdbkt.study.answers import COLUMNS, read_answers
+from ros_tdbkt.study.answers import COLUMNS, answers_of
+from ros_tdbkt.study.results import summarise
 from ros_tdbkt.tutor.config import MEMORY, Config
 
 NEXT_TASK_SEC = 300  # After the last task began, when the next would have.
@@ -30,13 +32,14 @@ def load_memory(config: Config) -> Hawkes:
 
 
 def forecast_priors(
-    beliefs: Mapping[str, float], visits: Sequence[Path], now: datetime, config: Config
+    beliefs: Mapping[str, float], visits: Sequence[tuple[Header, list[Event]]], now: datetime, config: Config
 ) -> dict[str, float]:
     """Moves each belief by the change in the model's forecast, so a model that knows little moves it little.
 
     For a skill that was attempted, the change is since the last visit. For another, it is from a newcomer.
     """
-    model, past = load_memory(config), read_answers(visits)
+    results = (summarise(header, number, events) for number, (header, events) in enumerate(visits, 1))
+    model, past = load_memory(config), pd.DataFrame(answers_of("", results), columns=COLUMNS)
     if past.empty:
         return {}
     left = past["timestamp"].max() + NEXT_TASK_SEC

@@ -41,7 +41,7 @@ class Account:
         self._priors: dict[str, float] = {}
         self._beliefs_due = 0.0
         self._strategy = ""
-        self._results: list[bool] = []
+        self._solved = self._ended = 0
 
     def tell(self, events: Iterable[Event]) -> list[str]:
         return [
@@ -90,7 +90,7 @@ class Account:
                     ("learner", "presses Finish" + ("" if event.accepted else f" (ignored: {event.reason})"))
                 ]
             case TaskEnded():
-                self._results.append(event.solved)
+                self._solved, self._ended = self._solved + event.solved, self._ended + 1
                 return [("priors", self._numbers(self._priors))]
             case Request():
                 return [("learner", "asks for help")]
@@ -114,7 +114,7 @@ class Account:
             case Resumed():
                 return [("RESUMED", "from the log")]
             case End():
-                return [("END", f"{event.reason}; {sum(self._results)} of {len(self._results)} tasks solved")]
+                return [("END", f"{event.reason}; {self._solved} of {self._ended} tasks solved")]
         return []
 
     def _numbers(self, values: dict[str, float]) -> str:

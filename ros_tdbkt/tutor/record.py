@@ -31,29 +31,27 @@ def new_record(log: LogWriter, header: Header, config: Config) -> Record:
         if isinstance(event, Override) and event.command == "note"
     ]
     log.start_over(header, notes)
-    return Record(header, Visit(config), log, notes)
+    return Record(header, Visit(config, keep_plays=False), log, notes)
 
 
 def resumed_record(log: LogWriter) -> Record:
     """With the seed and configuration that it began with."""
     header, events = read_log(log.path)
-    if is_complete(events):
+    if events and isinstance(events[-1], End) and events[-1].complete:
         raise VisitOverError(
             f"{log.path}: this session has ended; use another participant name, or the next `visit` number"
         )
-    visit, unwritten = replayed(log.path, header, events)
+    visit, unwritten = replayed(log.path, header, events, keep_plays=False)
     log.write(unwritten)
     return Record(header, visit, log, events + unwritten)
 
 
-def replayed(path: Path, header: Header, events: list[Event]) -> tuple[Visit, list[Event]]:
+def replayed(
+    path: Path, header: Header, events: list[Event], keep_plays: bool = True
+) -> tuple[Visit, list[Event]]:
     """The visit after these events, and the decisions that a crash kept from being written."""
-    visit = Visit(logged_config(header, path))
+    visit = Visit(logged_config(header, path), keep_plays)
     try:
         return visit, visit.replay(events)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-
-
-def is_complete(events: list[Event]) -> bool:
-    return bool(events and isinstance(events[-1], End) and events[-1].complete)

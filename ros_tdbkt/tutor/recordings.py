@@ -24,6 +24,16 @@ def find_logs(paths: Sequence[Path]) -> list[Path]:
     return list(logs.values())
 
 
+def find_log(path: Path) -> Path:
+    """The log that is named itself, or by its own directory."""
+    if not path.is_dir():
+        return path
+    if not (path / LOG_NAME).exists():
+        example = find_logs([path])[0].parent
+        raise InputError(f"{path}: is not one session's directory; give one, such as {example}")
+    return path / LOG_NAME
+
+
 def read_observations(path: Path, config: Config) -> list[Observations]:
     events = read_log(path)[1]
     try:

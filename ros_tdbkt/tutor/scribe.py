@@ -1,8 +1,10 @@
 """Writes events before anything is done about them, and holds them while the disk is full."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 from ros_tdbkt.events.log import LogWriter
+from ros_tdbkt.events.tracing import Observations
 from ros_tdbkt.events.types import Event, Help
 
 
@@ -29,6 +31,11 @@ class Scribe:
             self._held, self.trouble = [], ""
         for event in due:
             self._act(event)
+
+    def history(self, first_step: int) -> Iterator[Observations]:
+        """For an estimator that has missed some. Read back, so that a long session costs no memory."""
+        events = chain(self._log.observations(), self._held)
+        return (event for event in events if isinstance(event, Observations) and event.step >= first_step)
 
 
 def _is_warning(event: Event) -> bool:

@@ -5,6 +5,7 @@ inputs to a new session rebuilds the old one. What the advisers answer counts as
 """
 
 import math
+from collections import deque
 
 from msgspec.structs import replace
 
@@ -37,14 +38,15 @@ from ros_tdbkt.tutor.telemetry import Recorder
 
 
 class Session:
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, keep_plays: bool = True) -> None:
         self.config, self._flow, self._pacing = config, config.tutor.flow, config.tutor.pacing
         self.priors = {name: skill.prior for name, skill in config.skills.items()}
         self.remaining = list(config.tasks)
         self.task_count = min(self._flow.tasks, len(config.tasks))
         self.given: TaskGiven | None = None
-        self.history: list[Observations] = []
-        self.plays: list[Play] = []  # Each task's telemetry.
+        self.steps = 0
+        # Each task's telemetry. Only training needs more than the latest.
+        self.plays = deque[Play](maxlen=None if keep_plays else 1)
         self.advisers = advisers_of(config)
         self.awaited: Observations | None = None  # Sent to the estimator, and not yet answered.
         self.ended = False
@@ -164,7 +166,7 @@ class Session:
         self.awaited = Observations(
             time=time,
             task=self.given.task,
-            step=len(self.history),
+            step=self.steps,
             task_time=task_time,
             shown=shown,
             finished=finished,
@@ -173,7 +175,7 @@ class Session:
             guessing=self._guessing(attempt) is not None,
         )
         attempt.recorder.step(self.awaited)
-        self.history.append(self.awaited)
+        self.steps += 1
         attempt.helped, self._active = [], False
         return [self.awaited, *self._warn(time)]
 

@@ -1,6 +1,7 @@
 """A participant's whole visit: the tutoring, the tests around it, and what the operator does."""
 
 from collections.abc import Sequence
+from typing import Any, get_args
 
 import msgspec
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from ros_tdbkt.events.types import (
     Asked,
     BoardSeen,
     Choice,
+    Command,
     End,
     Event,
     Fault,
@@ -39,8 +41,8 @@ MAX_TEXT = 1000
 class Visit(Session):
     """An input that is refused raises InputError, and changes nothing."""
 
-    def __init__(self, config: Config) -> None:
-        super().__init__(config)
+    def __init__(self, config: Config, keep_plays: bool = True) -> None:
+        super().__init__(config, keep_plays)
         self.exam = Exam("pre", config) if config.questions else None
         self.reading = self.view  # Before any correction.
         self._correction: Correction | None = None
@@ -112,6 +114,17 @@ class Visit(Session):
             raise InputError("there is no question to answer")
         self.exam.choose(choice.id, choice.option)
         return [choice]
+
+    def command(self, time: float, command: Any, text: str = "") -> list[Event]:
+        """The learner's `request` or `choose`, or an order of the operator's, as it comes from outside."""
+        question, _, option = text.rpartition(":")
+        if command == "request":
+            return self.request(time)
+        if command == "choose" and option.isdecimal() and len(option) < 4:
+            return self.choose(Choice(time=time, id=question, option=int(option)))
+        if command not in get_args(Command):
+            raise InputError(f"{command!r} with {text[:20]!r} is not a command")
+        return self.override(Override(time=time, command=command, text=text))
 
     def note(self, fault: Fault) -> list[Event]:
         return [] if self.ended else [fault]

@@ -138,8 +138,8 @@ class Server:
                 if view != told or loop.time() > told_at + _PULSE_SEC:
                     told, told_at = view, loop.time()
                     await page.send_str(view.decode())
-                if role == "console" and story and fed < len(story.feed):
-                    news, fed = story.feed[fed:], len(story.feed)
+                if role == "console" and story and fed < story.told:
+                    news, fed = story.feed(fed), story.told
                     await page.send_json({"feed": news})
                 if role == "console" and picture is not self._bench.picture:
                     await page.send_bytes(picture := self._bench.picture)

@@ -1,40 +1,56 @@
 """Follows the session's log, and gives each page what it may show. So pages show only what is on the disk."""
 
 import math
+from collections import deque
 from pathlib import Path
 from typing import Any
 
 from ros_tdbkt.circuit.board import SNAPS
-from ros_tdbkt.errors import InputError
 from ros_tdbkt.events.log import LogReader
-from ros_tdbkt.events.tracing import Beliefs
-from ros_tdbkt.events.types import Event, Header, Help, StrategySeen, TaskGiven
+from ros_tdbkt.events.tracing import Beliefs, Observations
+from ros_tdbkt.events.types import Event, Help, StrategySeen, TaskGiven
 from ros_tdbkt.tutor.account import Account
 from ros_tdbkt.tutor.config import logged_config
 from ros_tdbkt.tutor.visit import Visit
 
 View = dict[str, Any]
 
+TIMELINE_KEPT = 400  # As many entries as the console shows.
+
 
 class Story:
     def __init__(self, path: Path) -> None:
         self._reader = LogReader(path)
-        events = list(self._reader)
-        if self._reader.header is None:
-            raise InputError(f"{path}: is empty")
-        self.header: Header = self._reader.header
-        self.visit = Visit(config := logged_config(self.header, path))
+        self.header = self._reader.header()
+        self.visit = Visit(config := logged_config(self.header, path), keep_plays=False)
         self._account = Account(config)
         self.kit = {
             part: {"name": config.kit[part].name, "count": config.kit[part].count, "snaps": snaps}
             for part, snaps in SNAPS.items()
         }
-        self.feed: list[View] = []  # For the console. It only grows.
+        # What the console draws, by its event's number, so that each page can be sent only what it lacks.
+        self.told = 0
+        self._chart: list[tuple[int, View]] = []
+        self._timeline = deque[tuple[int, View]](maxlen=TIMELINE_KEPT)
         self._time = 0.0
-        self._take(events)
+        self.catch_up()
 
     def catch_up(self) -> None:
-        self._take(list(self._reader))
+        for event in self._reader:
+            awaited = self.visit.awaited
+            self.visit.replay([event], self._reader.lines)
+            self._time, self.told = event.time, self.told + 1
+            if isinstance(event, TaskGiven):
+                self._chart.clear()
+            if point := self._point(event, awaited):
+                self._chart.append((self.told, point))
+            if (lines := self._account.lines(event)) and not isinstance(event, Beliefs):
+                entry = {"time": event.time, "label": lines[0][0], "lines": [text for _, text in lines]}
+                self._timeline.append((self.told, entry))
+
+    def feed(self, since: int) -> list[View]:
+        """For a console that was last fed when `told` had this value."""
+        return [item for number, item in (*self._chart, *self._timeline) if number > since]
 
     @property
     def question_key(self) -> str:
@@ -92,24 +108,12 @@ class Story:
             "learner": self.learner_view(),
         }
 
-    def _take(self, events: list[Event]) -> None:
-        for line, event in enumerate(events, self._reader.lines - len(events) + 1):
-            self.visit.replay([event], line)
-            self._time = event.time
-            if point := self._point(event):
-                self.feed.append(point)
-            if (lines := self._account.lines(event)) and not isinstance(event, Beliefs):
-                self.feed.append(
-                    {"time": event.time, "label": lines[0][0], "lines": [text for _, text in lines]}
-                )
-
-    def _point(self, event: Event) -> View | None:
+    def _point(self, event: Event, step: Observations | None) -> View | None:
         """For the chart of the task in hand."""
         match event:
             case TaskGiven():
                 return {"skills": self.visit.config.tasks[event.id].skills, "task": event.id}
-            case Beliefs():
-                step = self.visit.history[event.step]
+            case Beliefs() if step:
                 return {
                     "at": step.task_time,
                     "beliefs": [round(event.beliefs[skill], 3) for skill in step.shown],
