@@ -152,6 +152,8 @@ def read_entries(path: Path, section: str, kind: type[T]) -> dict[str, T]:
 def _explain(error: Exception, key: str = "") -> str:
     cause, _, inner = str(error).partition(" - at `$")
     place = (key + inner.rstrip("`")).lstrip(".")
+    if re.fullmatch(r"Expected `str( \| null)?`, got `(bool|int|float|date|datetime)`", cause):
+        cause += "; put it in quotes"  # YAML takes a bare No, 3 or 2027-01-02 for something else.
     return f"{place}: {cause}" if place else cause
 
 
@@ -207,6 +209,15 @@ class _Loader(yaml.CSafeLoader):
             seen.add(name)
         return super().construct_mapping(node, deep)
 
+    def construct_yaml_int(self, node: yaml.ScalarNode) -> int:
+        return int(node.value) if _PADDED.match(node.value) else super().construct_yaml_int(node)
+
+
+# YAML 1.1 reads 010 as 8, 09 as text, and a lone = as something that cannot be loaded.
+_PADDED, _INT = re.compile(r"[-+]?0[0-9_]*[0-9]$"), "tag:yaml.org,2002:int"
+yaml.add_implicit_resolver(_INT, _PADDED, list("-+0"), _Loader, _Dumper)
+_Loader.add_constructor(_INT, _Loader.construct_yaml_int)
+_Loader.add_constructor("tag:yaml.org,2002:value", lambda _, node: node.value)
 
 _YAML_ADVICE: dict[str | None, str] = {
     "mapping values are not allowed in this context": "check the indent, and put text with a colon in quotes",

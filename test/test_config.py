@@ -5,6 +5,7 @@ from boards import LED_SWITCH, board
 from msgspec import to_builtins
 
 from ros_tdbkt.errors import InputError
+from ros_tdbkt.files import read_yaml, write_yaml
 from ros_tdbkt.tutor.config import SHIPPED, load_config
 from ros_tdbkt.tutor.selection import rating, select_task
 from ros_tdbkt.tutor.validation import solutions
@@ -83,6 +84,7 @@ def test_each_task_lists_the_skills_of_its_goal(config):
         ("tasks.yaml", "control: switch", "control: xor", "tasks.led_switch.goal.control"),
         ("tasks.yaml", "output: M1}", "output: M1, hold: true}", "tasks.motor.goal: .*music: true"),
         ("tasks.yaml", "music_hold]", "]", "tasks.music_hold.skills: `hold: true` needs"),
+        ("tutor.yaml", "  welcome: ", "  welcome: Yes # ", "phrases.welcome: .*put it in quotes"),
         ("kit.yaml", "ohms: 100}", "ohms: -1}", "R1.ohms"),
         ("tutor.yaml", "tracer: tdbkt", "tracer: magic", "tracing: unknown tracer"),
         ("tutor.yaml", "the $name. See", "the $nam. See", "phrases: hand_over can use only"),
@@ -109,6 +111,19 @@ def test_a_labs_settings_change_only_what_they_name(tmp_path, config):
     (tmp_path / "Tutor.yml").write_bytes(b"\xef\xbb\xbfflow:\r\n  tasks: '4'\r\npacing:\r\nvoice:\r\n  name:")
     (tmp_path / "kit.yaml").write_text("# Nothing yet")
     assert load_config(tmp_path) == config.changed("flow", tasks=4)
+
+
+def test_a_number_with_a_leading_zero_is_decimal(tmp_path):
+    (path := tmp_path / "own.yaml").write_text("a: [010, 09, -010, 00, 0, 010.5, 0x10, '010', =]")
+    assert read_yaml(path)["a"] == [10, 9, -10, 0, 0, 10.5, 16, "010", "="]
+    write_yaml(path, document := {"a": ["09", "010", 9]}, "")
+    assert read_yaml(path) == document
+
+
+@pytest.mark.parametrize("name", ["hints.json", "strategy.json", "hawkes.json"])
+def test_validate_loads_each_learned_file(name, tdbkt, tmp_path):
+    (tmp_path / name).write_text("[1]")
+    assert name in tdbkt("validate", tmp_path, status=2).stderr
 
 
 def test_a_misnamed_file_is_not_ignored(tmp_path):

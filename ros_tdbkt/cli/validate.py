@@ -19,13 +19,21 @@ def run(
     from msgspec import to_builtins
 
     from ros_tdbkt.study.design import load_study
-    from ros_tdbkt.tutor.advisers import advisers_of
-    from ros_tdbkt.tutor.config import config_files, load_config
+    from ros_tdbkt.tutor.config import MEMORY, config_files, load_config
     from ros_tdbkt.tutor.validation import solutions, unused_skills
 
-    files, loaded = config_files(directory or config), load_config(directory or config)
-    study, loaded = load_study(directory or config, loaded)
-    advisers_of(loaded)
+    directory = directory or config
+    files = config_files(directory)
+    study, loaded = load_study(directory, load_config(directory))
+    # Only a configuration that has these files pays for their libraries.
+    if loaded.learned:
+        from ros_tdbkt.tutor.advisers import advisers_of
+
+        advisers_of(loaded)
+    if MEMORY in loaded.learned:
+        from ros_tdbkt.study.returning import load_memory
+
+        load_memory(loaded)
     boards, unused = solutions(loaded, files["tasks"]), unused_skills(loaded)
     if as_json:
         print(json.dumps({"skills": list(loaded.skills), "unused": unused, "solutions": to_builtins(boards)}))
@@ -34,7 +42,7 @@ def run(
         if name != "tests" or loaded.questions:
             print(f"Read {path}")
     for name in loaded.learned:
-        print(f"Read {Path(directory or config or '', name)}")
+        print(f"Read {Path(directory or '', name)}")
     print(f"{len(boards)} tasks: each was built from the kit, and solved.")
     print(f"{len(loaded.skills)} skills: each has a check and its hints.")
     if study:
