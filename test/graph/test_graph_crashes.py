@@ -94,6 +94,7 @@ def test_fifty_kills_lose_nothing_that_was_acknowledged(start, probe, namespace,
             for process in [run.node(name) for name in victims]:
                 process.kill()
     carries_on()
+    run.until(lambda: len(run.events(Beliefs)) > 100, probe.spin)
     os.killpg(run.process.pid, signal.SIGINT)
     run.finish()
 
@@ -120,7 +121,7 @@ def test_fifty_kills_lose_nothing_that_was_acknowledged(start, probe, namespace,
         {"a": "filter", "b": "e-bkt"}[header.study.condition],
         0,
     )
-    assert len(again.steps) == len(of(Beliefs, events)) > 100
+    assert len(again.steps) == len(of(Beliefs, events))
 
 
 def test_a_full_disk_pauses_the_session_until_the_operator_starts_it(start, probe, namespace, tmp_path):
