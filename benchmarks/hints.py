@@ -11,6 +11,7 @@ import re
 import time
 import warnings
 from collections import Counter, defaultdict
+from collections.abc import Set
 from functools import cache
 from itertools import islice, pairwise
 from pathlib import Path
@@ -19,7 +20,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 from typer import Typer
 
-from ros_tdbkt.circuit.board import Board
+from ros_tdbkt.circuit.board import Board, Part
 from ros_tdbkt.events.types import Event
 from ros_tdbkt.models.hints.building import build_network
 from ros_tdbkt.models.hints.policies import hint
@@ -52,9 +53,9 @@ class Tally:
         self._networks = networks
         self.asked, self.steps, self.ms = 0, list[Step](), list[float]()
 
-    def ask(self, board: Board, task: str) -> Step | None:
+    def ask(self, board: Board, task: str, keep: Set[Part] = frozenset()) -> Step | None:
         began = time.process_time()
-        step = next_step(board, config.tasks[task], config, self._networks.get(task))
+        step = next_step(board, config.tasks[task], config, self._networks.get(task), keep=keep)
         self.ms.append(1000 * (time.process_time() - began))
         self.asked += 1
         self.steps += [step] if step else []
@@ -75,10 +76,11 @@ def repair(boards: int = 100, network: bool = True) -> None:
     tally, endings, lengths = Tally(learned() if network else {}), Counter[str](), defaultdict(list)
     for seed, (name, task) in enumerate(config.tasks.items()):
         for wrong in islice(wrong_boards(task, config, np.random.default_rng(seed)), boards):
-            board, seen, ending = wrong.board, set(), ""
+            board, seen, keep, ending = wrong.board, set(), set[Part](), ""
             while not ending:
                 seen.add(board.canonical())
-                if step := tally.ask(board, name):
+                if step := tally.ask(board, name, keep):
+                    keep |= set(step.after.parts) - set(board.parts)  # As the live tutor does.
                     verdict = judge(board := step.after, config, task)
                     ending = "hazard" if verdict.hazards else "solved" if verdict.solved else ""
                     ending = "loop" if board.canonical() in seen else ending
