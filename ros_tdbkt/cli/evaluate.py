@@ -82,7 +82,8 @@ def run(
         print_json({**total._asdict(), "fit_cpu_seconds": fit_sec, "folds": each, "remarks": remarks})
         return
     area = "none, for want of both right and wrong answers" if math.isnan(total.auc) else f"{total.auc:.4f}"
-    print(f"AUC {area}; RMSE {total.rmse:.4f}; {total.rows:,} rows; fitted in {fit_sec:.3f} CPU seconds")
+    cost = "" if saved else f"; fitted in {fit_sec:.3f} CPU seconds"
+    print(f"AUC {area}; RMSE {total.rmse:.4f}; {total.rows:,} rows{cost}")
 
 
 def _write(path: Path, scored: "list[tuple[Log, Floats]]") -> None:
