@@ -2,6 +2,7 @@
 
 import asyncio
 import stat
+import threading
 from concurrent.futures import Future
 
 import aiohttp
@@ -73,6 +74,27 @@ def test_the_console_refuses_no_token_the_tablets_and_a_foreign_origin(path, tok
         return [*statuses, refusal.value.status]
 
     assert served(visit) == ([403] * 3, [])
+
+
+def test_the_arm_is_stopped_while_a_long_log_is_replayed(served, monkeypatch, tmp_path):
+    begun, stopped = threading.Event(), threading.Event()
+
+    def slow_story(_):
+        begun.set()
+        stopped.wait(60)
+
+    monkeypatch.setattr(Recorder, "log", tmp_path)
+    monkeypatch.setattr("ros_tdbkt.web.server.Story", slow_story)
+
+    async def visit(client):
+        async with client.ws_connect("/console/socket?token=open-sesame") as socket:
+            await asyncio.to_thread(begun.wait, 30)
+            answer = await answer_to(socket, {"do": "arm", "service": "stop"})
+            stopped.set()
+            return answer["done"]
+
+    done, calls = served(visit)
+    assert (done, calls[0]) == (True, ("stop",))
 
 
 @pytest.mark.parametrize("role", ["tablet", "console"])

@@ -44,7 +44,7 @@ class Server:
         self._story: Story | None = None
         self._run_of_tutor = self.trouble = ""
         self._open: Counter[str] = Counter()
-        self._closing = False
+        self._closing, self._following = False, asyncio.Lock()
         self._thread = threading.Thread(target=asyncio.run, args=[self._serve(listener)], daemon=True)
         self._thread.start()
 
@@ -66,20 +66,23 @@ class Server:
         await web.SockSite(runner, listener).start()
         while not self._closing:
             self._bench.watched = bool(self._open["console"])
-            if self._open.total():
-                self._follow()
+            if self._story or self._open.total():
+                await self._follow()
             await asyncio.sleep(_REFRESH_SEC)
         await runner.cleanup()
 
-    def _follow(self) -> None:
-        try:
-            if self._story and self._run_of_tutor == self._bench.run_of_tutor:
-                self._story.catch_up()
-            elif self._bench.log:
-                self._run_of_tutor, self._story = self._bench.run_of_tutor, Story(self._bench.log)
-            self.trouble = ""
-        except InputError as error:
-            self._story, self.trouble = None, str(error)
+    async def _follow(self) -> None:
+        async with self._following:
+            try:
+                if self._story and self._run_of_tutor == self._bench.run_of_tutor:
+                    self._story.catch_up()
+                elif log := self._bench.log:
+                    # A long log takes seconds to replay, and an order to stop the arm must not wait for it.
+                    run = self._bench.run_of_tutor
+                    self._story, self._run_of_tutor = await asyncio.to_thread(Story, log), run
+                self.trouble = ""
+            except InputError as error:
+                self._story, self.trouble = None, str(error)
 
     async def _page(self, request: web.Request) -> web.FileResponse:
         return web.FileResponse(_HERE / f"{request.match_info['role']}.html")
@@ -127,7 +130,7 @@ class Server:
 
     async def _tell(self, page: web.WebSocketResponse, role: str) -> None:
         loop, story, told, fed, picture, told_at = asyncio.get_running_loop(), None, b"", 0, b"", 0.0
-        self._follow()
+        await self._follow()
         with suppress(ConnectionError):
             while True:
                 if self._story and story is not self._story:
