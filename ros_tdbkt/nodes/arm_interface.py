@@ -46,7 +46,7 @@ class ArmInterface:
         address = node.parameter(
             "arm", "", "The controller's IPv4 address, `simulated`, or empty for no arm."
         )
-        self._simulated = address == "simulated"
+        self._simulated = self.enabling_itself = address == "simulated"
         if address in ("", "none"):
             self._states.publish(msg.ArmState(trouble="the robot has no arm"))
             return
@@ -79,6 +79,7 @@ class ArmInterface:
             self._node.spin_until(lambda: self.arm.status is not None, START_WAIT_SEC)
             self.arm.enable()
             self._node.spin_until(lambda: self.arm.mode != "enabling")
+            self.enabling_itself = False
 
     @property
     def arm(self) -> Arm:
@@ -87,7 +88,7 @@ class ArmInterface:
 
     @property
     def trouble(self) -> str:
-        return self._arm.trouble if self._arm and not self._unwanted else ""
+        return self._arm.trouble if self._arm and not (self._unwanted or self.enabling_itself) else ""
 
     def fetch(self, part: str) -> Errand:
         return (

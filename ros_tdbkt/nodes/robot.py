@@ -33,7 +33,6 @@ class Robot(BenchNode):
         self._speaker = Speaker(voice, installed_players() if audio else None)
 
         self._arm = ArmInterface(self)
-        self._arm.enable_if_simulated()
         self._captions = self.create_publisher(Utterance, "captions", RECENT)
         self._handed_over = self.create_publisher(String, "handed_over", QUEUED)
         self._servers = [
@@ -43,6 +42,11 @@ class Robot(BenchNode):
                 (HandOver, "hand_over", self._hand_over),
             )
         ]
+
+    def run(self) -> None:
+        # Not in set_up: making a publisher or a server can block for longer than an enabled arm allows.
+        self._arm.enable_if_simulated()
+        super().run()
 
     def trouble(self) -> str:
         troubles = {
@@ -79,6 +83,8 @@ class Robot(BenchNode):
         return Speak.Result(outcome=Speak.Result.SPOKEN)
 
     async def _hand_over(self, goal: ServerGoalHandle) -> Any:
+        if self._arm.enabling_itself:
+            await self.until(lambda: not self._arm.enabling_itself)
         errand = self._arm.fetch(goal.request.part)
         await self.until(lambda: errand.ending is not None or goal.is_cancel_requested)
         errand.end(Ending.CANCELLED)

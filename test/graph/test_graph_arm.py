@@ -1,5 +1,7 @@
 """The lab's launch file with an arm, whose controller is a stand-in that the test can break."""
 
+from contextlib import closing
+
 import numpy as np
 import pytest
 from arm_bench import BENCH, CELL, assert_stopped_for_good, recording_stand_in, top_speed
@@ -15,8 +17,10 @@ from std_srvs.srv import Trigger
 from ros_tdbkt import msg
 from ros_tdbkt.devices.arm.errands import Ending
 from ros_tdbkt.events.tracing import Beliefs
+from ros_tdbkt.nodes.arm_interface import stand_in_address
 from ros_tdbkt.nodes.base import LATCHED, NEWEST_FRAME, QUEUED
 from ros_tdbkt.nodes.images import image_to_ros
+from ros_tdbkt.sim.stand_in.server import StandIn
 from ros_tdbkt.tutor.config import SIMULATED_BENCH
 from ros_tdbkt.vision.camera import VirtualCamera
 from ros_tdbkt.vision.grid import parse_corners
@@ -218,6 +222,21 @@ def test_a_view_that_arrives_late_does_not_clear_the_spot(lab):
     assert_stopped_for_good(lab.stand_in, late_from, within_sec=0.8)
     lab.lag_sec, lab.stand_in.pace = 0, 4
     assert lab.outcome(goal) == HandOver.Result.GIVEN
+
+
+def test_a_simulated_arm_enables_itself_last_and_a_hand_over_waits_for_it(start, probe, namespace, tmp_path):
+    (tmp_path / "robot.xml").write_text(f"""<launch>
+        <node pkg="ros_tdbkt" exec="robot" namespace="{namespace}">
+        <param name="arm" value="simulated" type="str"/>
+        <param name="bench" value="{SIMULATED_BENCH}" type="str"/>
+        </node></launch>""")
+    run, client = start("launch", "robot.xml"), ActionClient(probe, HandOver, "hand_over")
+    run.until(client.server_is_ready, probe.spin)
+    run.until((sent := client.send_goal_async(HandOver.Goal(part="W2"))).done, probe.spin)
+    with closing(StandIn(stand_in_address(probe), CELL)):
+        run.until((ended := sent.result().get_result_async()).done, probe.spin)
+    assert ended.result().result.detail == "the tray has no W2"  # Which only an enabled arm says.
+    assert "no operator" not in run.output.read_text()
 
 
 def test_a_photo_on_another_machine_ends_when_an_arm_is_enabled(start, probe, namespace, tmp_path):
