@@ -56,7 +56,7 @@ class BenchNode(Node):
         self.spin_until(lambda: False)
 
     def close(self) -> None:
-        self._executor.shutdown()
+        self._executor.shutdown(timeout_sec=0)  # Nothing would resume a callback that awaits `until`.
         self.destroy_node()
 
     def spin_until(self, condition: Callable[[], bool], timeout_sec: float = float("inf")) -> bool:
