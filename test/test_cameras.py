@@ -56,9 +56,10 @@ def test_a_dead_absent_or_frozen_camera_is_reported_and_opened_again(monkeypatch
     assert freezing.closed.is_set()
 
 
-def test_an_absent_webcam_is_named():
+def test_an_absent_webcam_is_named_and_prints_nothing(capfd):
     with pytest.raises(CameraError, match="/dev/video999"):
         Webcam(999)
+    assert capfd.readouterr().err == ""
 
 
 def test_a_missing_sdk_says_what_to_install(config, monkeypatch):

@@ -1,5 +1,6 @@
 """Opens a camera by name, and keeps a live one running."""
 
+import os
 import re
 import threading
 import time
@@ -24,10 +25,11 @@ SETTLING_FRAMES = 15  # For automatic exposure.
 
 class Webcam:
     def __init__(self, index: int) -> None:
-        self._capture = cv2.VideoCapture(index, cv2.CAP_V4L2)
-        if not self._capture.isOpened():
+        self._capture, device = cv2.VideoCapture(), f"/dev/video{index}"
+        # OpenCV would print warnings at every try while the camera is unplugged.
+        if not (os.access(device, os.R_OK | os.W_OK) and self._capture.open(index, cv2.CAP_V4L2)):
             raise CameraError(
-                f"/dev/video{index} cannot be opened; check its cable, and that you are in the video group"
+                f"{device} cannot be opened; check its cable, and that you are in the video group"
             )
         # Few webcams can send 1080p at full rate uncompressed.
         self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
