@@ -58,9 +58,8 @@ def run(
 def _ask(request: str) -> str:
     print(f"{request} Then press Enter.", flush=True)
     line = b""
-    while not line.endswith(
-        b"\n"
-    ):  # Unbuffered, since a thread that holds stdin's lock would break the exit.
+    # Unbuffered, since a thread that holds stdin's lock would break the exit.
+    while not line.endswith(b"\n"):
         if not (typed := os.read(sys.stdin.fileno(), 1)):
             raise InputError("the input ended; carry on with --only")
         line += typed

@@ -8,6 +8,8 @@ each thing it sends, so a slow machine gives the same session as a fast one.
 import math
 import time
 from collections.abc import Callable
+from contextlib import ExitStack, closing
+from functools import partial
 from itertools import count
 
 import numpy as np
@@ -17,6 +19,8 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import Empty, Header, String
 
 from ros_tdbkt import msg
+from ros_tdbkt.circuit.board import Board
+from ros_tdbkt.circuit.kit import Kit
 from ros_tdbkt.devices.arm.cell import Cell
 from ros_tdbkt.devices.frames import Frame
 from ros_tdbkt.errors import InputError
@@ -33,6 +37,8 @@ from ros_tdbkt.vision.grid import parse_corners
 START_NS = convert.NS  # ROS takes time 0 to mean that there is no clock yet.
 RESEND_SEC, LOST_SEC = 0.5, 5.0
 
+Capture = Callable[[Board, str | None], Frame]  # Of a board, and the peg that the learner's hand is at.
+
 
 class SimulatedUser(BenchNode):
     def set_up(self) -> None:
@@ -40,23 +46,13 @@ class SimulatedUser(BenchNode):
         self._speed = self.parameter("speed", 1.0, "The most simulated seconds to run in a real one.")
         if not 0 < self._speed < math.inf:
             raise InputError(f"speed is {self._speed:g} but must be above 0")
-        self._learner, rng = seeded_learner(config, seed), np.random.default_rng([seed, 1])
-        bench = load_bench(config_files(self.bench_directory()))
-        self._camera: VirtualCamera | None = None
-        self._gazebo: Gazebo | None = None
-        window = self.parameter("window", False, "Show Gazebo's window.")
-        if self.parameter("gazebo", False, "Take the images in Gazebo."):
-            self._gazebo = Gazebo(Cell(bench), bench.view, config.kit, rng, window)
-            self.create_subscription(msg.StandInState, "stand_in/state", self._on_stand_in, NEWEST_FRAME)
-        elif self.parameter("images", True, "Publish camera images. If false, publish boards directly."):
-            self._camera = VirtualCamera(rng, parse_corners(bench.view.corners), bench.view.pixels)
-        kind, topic, qos = (
-            (Image, "camera/image_raw", NEWEST_FRAME)
-            if self._camera or self._gazebo
-            else (msg.Board, "board", QUEUED)
-        )
-        self._depths = self.create_publisher(Image, "camera/depth", NEWEST_FRAME)
-        self._views = self.create_publisher(kind, topic, qos)
+        self._learner, self._opened = seeded_learner(config, seed), ExitStack()
+        self._capture = self._open_camera(config.kit, np.random.default_rng([seed, 1]))
+        if self._capture:
+            self._depths = self.create_publisher(Image, "camera/depth", NEWEST_FRAME)
+            self._views = self.create_publisher(Image, "camera/image_raw", NEWEST_FRAME)
+        else:
+            self._views = self.create_publisher(msg.Board, "board", QUEUED)
         self._state, self._task_number = msg.SessionState(), 0
         self._questions, self._question = load_study(self.config_directory(), config)[1].questions, ("", "")
         self._commands = self.create_client(Command, "command")
@@ -70,9 +66,7 @@ class SimulatedUser(BenchNode):
     def run(self) -> None:
         # After a restart, time goes on from where it was.
         self.spin_until(lambda: bool(self._state.session))
-        frame = max(
-            0, 1 + round((convert.stamp_from_ros(self._state.stamp) - START_NS) / convert.NS / FRAME_SEC)
-        )
+        frame = max(0, 1 + round(self._learner_time(self._state.stamp) / FRAME_SEC))
         while not self.stop.is_set():
             began = time.monotonic()
             self._live(frame * FRAME_SEC)
@@ -81,9 +75,21 @@ class SimulatedUser(BenchNode):
             frame += 1
 
     def close(self) -> None:
-        if self._gazebo:
-            self._gazebo.close()
+        self._opened.close()
         super().close()
+
+    def _open_camera(self, kit: Kit, rng: np.random.Generator) -> Capture | None:
+        bench = load_bench(config_files(self.bench_directory()))
+        window = self.parameter("window", False, "Show Gazebo's window.")
+        if self.parameter("gazebo", False, "Take the images in Gazebo."):
+            gazebo = self._opened.enter_context(closing(Gazebo(Cell(bench), bench.view, kit, rng, window)))
+            follow = partial(_follow, gazebo)
+            self.create_subscription(msg.StandInState, "stand_in/state", follow, NEWEST_FRAME)
+            return gazebo.capture
+        if self.parameter("images", True, "Publish camera images. If false, publish boards directly."):
+            camera = VirtualCamera(rng, parse_corners(bench.view.corners), bench.view.pixels)
+            return lambda board, hand_at: Frame(camera.capture(board, hand_at), camera.table_depth_mm)
+        return None
 
     def _robot_is_done(self) -> bool:
         return not (self._state.speaking or self._state.handing_over or self._state.paused)
@@ -116,35 +122,22 @@ class SimulatedUser(BenchNode):
     def _wait_for_part(self, last_frame_ns: int) -> None:
         """The clock stands still for a slow arm. The arm still needs new frames, with no hand in its way."""
         for extra_ns in count(1):
-            hand_at = None if self._camera or self._gazebo else self._learner.hand_at
+            hand_at = None if self._capture else self._learner.hand_at
             self._show(convert.stamp_to_ros(last_frame_ns + extra_ns), hand_at)
             if self.spin_until(lambda: not self._state.handing_over, FRAME_SEC / 2):
                 return
 
     def _show(self, stamp: Time, hand_at: str | None) -> None:
         board = self._learner.board
-        frame: Frame | None
-        if self._gazebo:
-            frame = self._gazebo.capture(board, hand_at)
-        else:
-            frame = (
-                Frame(self._camera.capture(board, hand_at), self._camera.table_depth_mm)
-                if self._camera
-                else None
-            )
-        if frame and frame.depth_mm is not None:
-            self._depths.publish(images.image_to_ros(frame.depth_mm, stamp))
-            view = images.image_to_ros(frame.colour, stamp)
+        if self._capture:
+            colour, depth_mm = self._capture(board, hand_at)
+            assert depth_mm is not None
+            self._depths.publish(images.image_to_ros(depth_mm, stamp))
+            view = images.image_to_ros(colour, stamp)
         else:
             view = convert.board_to_ros(board, hand_at is not None, Header(stamp=stamp))
             view.spot_clear = True
         self._send(lambda: self._views.publish(view), lambda: self._state.board_stamp == stamp)
-
-    def _on_stand_in(self, state: msg.StandInState) -> None:
-        assert self._gazebo
-        self._gazebo.follow(
-            state.joints, list(zip(state.parts, np.reshape(state.places, (-1, 3)), strict=True))
-        )
 
     def _send(self, publish: Callable[[], None], received: Callable[[], bool]) -> None:
         """Clock and images are best effort, and the tutor may restart, so they are sent until it is done."""
@@ -172,3 +165,7 @@ class SimulatedUser(BenchNode):
 
     def _learner_time(self, stamp: Time) -> float:
         return (convert.stamp_from_ros(stamp) - START_NS) / convert.NS
+
+
+def _follow(gazebo: Gazebo, state: msg.StandInState) -> None:
+    gazebo.follow(state.joints, list(zip(state.parts, np.reshape(state.places, (-1, 3)), strict=True)))

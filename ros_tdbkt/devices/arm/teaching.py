@@ -39,12 +39,8 @@ class Teacher:
         self, link: Link, tool_length_mm: float, ask: Callable[[str], str], taught: dict[str, Any]
     ) -> None:
         """`ask` shows a request and waits for a line. Poses go into `taught` as bench.yaml holds them."""
-        self._link, self._body, self._ask_operator, self._taught = (
-            link,
-            Body(tool_length_mm / 1000),
-            ask,
-            taught,
-        )
+        self._link, self._ask_operator, self._taught = link, ask, taught
+        self._body = Body(tool_length_mm / 1000)
         self._closed: bool | None = None
 
     def teach(self, steps: Sequence[str]) -> None:
@@ -82,11 +78,8 @@ class Teacher:
         while True:
             typed = self._ask(f"Type the lens's height above the table, from {low} to {high} mm.")
             with suppress(ValueError):
-                if (
-                    low
-                    <= (height := float(typed.lower().strip().removesuffix("mm").replace(",", ".")))
-                    <= high
-                ):
+                height = float(typed.lower().strip().removesuffix("mm").replace(",", "."))
+                if low <= height <= high:
                     return [x, y, round(z + height, 1)]
 
     def _spot(self) -> list[float]:

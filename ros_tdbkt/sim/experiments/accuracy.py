@@ -37,9 +37,7 @@ MEASURES: dict[str, Callable[[Floats, Bools], Floats]] = {
 class Accuracy:
     scores: dict[str, dict[int, dict[str, Floats]]]  # By measure, reported step and tracer: one per learner.
     curves: dict[str, dict[str, list[float]]]  # By measure and tracer: the mean at every step.
-    examples: dict[
-        bool, dict[str, list[float]]
-    ]  # By mastery: one skill's observations, and each tracer's beliefs.
+    examples: dict[bool, dict[str, list[float]]]  # By mastery: one skill's observations and beliefs.
 
 
 def run_accuracy(

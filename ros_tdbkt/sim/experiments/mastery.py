@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
-from scipy.stats import rankdata
 
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.events.tracing import Observations
+from ros_tdbkt.models.model import auc
 from ros_tdbkt.tables import flag, number, read_rows
 from ros_tdbkt.tracing.estimator import Estimator, TracedSkill, Tracing
 from ros_tdbkt.tracing.fitting import fit
@@ -86,10 +86,8 @@ def held_out_predictions(people: Sequence[Person], tracing: Tracing) -> Iterator
 
 
 def prediction_scores(beliefs: Floats, known: Floats) -> dict[str, float]:
-    positives = known.sum()
-    wins = rankdata(beliefs) @ known - positives * (positives + 1) / 2
     return {
         "brier": float(np.mean((beliefs - known) ** 2)),
-        "auc": float(wins / (positives * (len(known) - positives))),
+        "auc": auc(known.astype(bool), beliefs),
         "accuracy": float(np.mean((beliefs > 0.5) == known)),
     }

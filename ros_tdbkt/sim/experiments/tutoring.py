@@ -50,9 +50,7 @@ class Score(NamedTuple):
     needless_hints: float  # Those on a skill that the learner had mastered.
     gaps: float  # Unmastered skills that a task called on.
     gaps_noticed: float  # Those whose belief fell below `help_below` while they were unmastered.
-    sec_to_notice: (
-        float  # Summed time in tasks with each gap, until it was noticed or closed or the session ended.
-    )
+    sec_to_notice: float  # Summed over gaps: time in tasks with one, while it was open and unnoticed.
     solved: float
     minutes: float
     next_steps: float

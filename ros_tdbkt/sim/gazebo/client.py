@@ -44,23 +44,16 @@ class Gazebo:
         if window and not has_display():
             raise InputError("Gazebo's window needs a display")
         own = {f"{part}_{n}": part for part in SNAPS for n in range(kit[part].count)}
-        spares = dict(
-            zip(
-                _numbered([slot.part for slot in cell.slots], "spare_"),
-                (slot.part for slot in cell.slots),
-                strict=True,
-            )
-        )
+        in_tray = [slot.part for slot in cell.slots]
+        spares = dict(zip(_numbered(in_tray, "spare_"), in_tray, strict=True))
         self._own, self._spares = [*own, "hand"], list(spares)
         self._placed: dict[str, Pose] = {}
         self._size, self._joints = np.array(view.pixels), cell.home
         self._last: tuple[object, Frame] | None = None
         folder = Path(self._running.enter_context(TemporaryDirectory()))
         log = self._running.enter_context(_LOG.open("w"))
-        file, bridge = (
-            world.write_world(folder, cell, view, own | spares, rng),
-            Path(__file__).with_name("bridge.py"),
-        )
+        file = world.write_world(folder, cell, view, own | spares, rng)
+        bridge = Path(__file__).with_name("bridge.py")
 
         def start(*command: object, output: Any = log) -> subprocess.Popen[bytes]:
             process = subprocess.Popen(
