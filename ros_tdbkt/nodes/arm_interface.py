@@ -77,7 +77,8 @@ class ArmInterface:
         """The stand-in's address is always on loopback, so it needs no operator."""
         if self._simulated:
             self._node.spin_until(lambda: self.arm.status is not None, START_WAIT_SEC)
-            self.arm.enable()
+            if not self._stops:
+                self.arm.enable()
             self._node.spin_until(lambda: self.arm.mode != "enabling")
             self.enabling_itself = False
 
