@@ -15,6 +15,7 @@ from ros_tdbkt.events.types import Action, Result
 from ros_tdbkt.msg import Utterance
 
 ACCEPT_SEC, DEADLINE_SEC = 5.0, 60.0  # A killed robot stays in the graph for a while.
+ASK_AGAIN_SEC = 5.0
 RESULTS: dict[int, Result] = {GoalStatus.STATUS_SUCCEEDED: "done", GoalStatus.STATUS_CANCELED: "cancelled"}
 
 
@@ -24,6 +25,7 @@ class _Goal:
     action: Action
     sent_at: float = field(default_factory=time.monotonic)
     handle: Any = None
+    asked_at: float = 0.0  # For its result.
     unwanted: bool = False
 
 
@@ -63,6 +65,8 @@ class RobotClient:
             elif time.monotonic() - goal.sent_at > (DEADLINE_SEC if goal.handle else ACCEPT_SEC):
                 self.cancel(goal.help)
                 self._end(goal, "failed", "the robot did not answer")
+            elif goal.handle and time.monotonic() - goal.asked_at > ASK_AGAIN_SEC:
+                self._ask_for_result(goal)  # A robot that was restarted answers that it knows no such goal.
 
     def close(self) -> None:
         for client in self._clients.values():
@@ -79,12 +83,18 @@ class RobotClient:
             self._end(goal, "failed", "the robot refused")
             return
         goal.handle = sent.result()
-        goal.handle.get_result_async().add_done_callback(lambda done: self._on_done(goal, done.result()))
+        self._ask_for_result(goal)
         if goal.unwanted:
             goal.handle.cancel_goal_async()
 
+    def _ask_for_result(self, goal: _Goal) -> None:
+        goal.asked_at = time.monotonic()
+        goal.handle.get_result_async().add_done_callback(lambda done: self._on_done(goal, done.result()))
+
     def _on_done(self, goal: _Goal, answer: Any) -> None:
-        self._end(goal, RESULTS.get(answer.status, "failed"), answer.result.detail)
+        lost = answer.status == GoalStatus.STATUS_UNKNOWN
+        detail = "the robot was restarted" if lost else answer.result.detail
+        self._end(goal, RESULTS.get(answer.status, "failed"), detail)
 
     def _end(self, goal: _Goal, result: Result, detail: str) -> None:
         if goal in self._goals:

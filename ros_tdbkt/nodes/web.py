@@ -4,6 +4,7 @@ Publishes `tablet/finish`, and with `play` the virtual `board`. Subscribes to `s
 `handed_over`, `arm/state`, `board/overlay` and `/diagnostics`. Calls `command`, `calibrate` and `arm/*`.
 """
 
+import threading
 import time
 from concurrent.futures import Future
 from pathlib import Path
@@ -40,6 +41,7 @@ class Web(BenchNode, Bench):
         self._overlay: Any = None
         self._finish = self.create_publisher(Empty, "tablet/finish", QUEUED)
         self._board = convert.board_from_json(recall("board"))
+        self._publishing = threading.Lock()  # Or the timer could follow a page's new board with the old one.
         self._boards = self.create_publisher(msg.Board, "board", QUEUED) if self.play else None
         self._callers = {name: self.create_client(Command, name) for name in ("command", "calibrate")} | {
             name: self.create_client(Trigger, f"arm/{name}") for name in ("enable", "stop", "restock")
@@ -96,9 +98,11 @@ class Web(BenchNode, Bench):
 
     def _publish_board(self) -> None:
         if self._boards:
-            board = convert.board_to_ros(self._board, False, Header(stamp=self.get_clock().now().to_msg()))
-            board.spot_clear = True
-            self._boards.publish(board)
+            with self._publishing:
+                header = Header(stamp=self.get_clock().now().to_msg())
+                board = convert.board_to_ros(self._board, False, header)
+                board.spot_clear = True
+                self._boards.publish(board)
 
     def _refresh(self) -> None:
         now = time.monotonic()

@@ -13,7 +13,7 @@ from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray
 from runs import listen, of
 from sensor_msgs.msg import CompressedImage
-from std_msgs.msg import Empty, Header
+from std_msgs.msg import Bool, Empty, Header
 
 from ros_tdbkt import msg
 from ros_tdbkt.events.tracing import Beliefs, Observations
@@ -98,6 +98,17 @@ def test_killed_nodes_come_back_with_the_same_beliefs(start, config, namespace):
     assert len(run.events(TaskEnded)) == 2
     config = config.changed("tracing", tracer="filter")
     assert [step.beliefs for step in run.events(Beliefs)] == traced_again(run.events(), config)
+
+
+def test_a_hand_over_fails_soon_when_the_robot_is_restarted(start, probe, namespace):
+    arm_out = listen(probe, Bool, "arm_out", LATCHED)
+    run = start("launch", "sim", *FAST, f"seed:={HAND_OVER_SEED}", "tasks:=3", f"namespace:={namespace}")
+    run.until(lambda: any(out.data for out in arm_out), probe.spin)
+    run.node("robot").kill()
+    run.until(lambda: any(outcome.action == "hand_over" for outcome in run.events(Outcome)))
+    lost = next(outcome for outcome in run.events(Outcome) if outcome.action == "hand_over")
+    assert lost.outcome == "failed"
+    assert lost.detail in ("the robot was restarted", "the robot is not running")  # While it is half known.
 
 
 def test_a_bench_warns_goes_stale_and_resumes_after_a_crash(start, probe, namespace, config):
