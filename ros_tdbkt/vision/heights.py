@@ -14,18 +14,34 @@ _PLANE_POINTS = 300
 _TRIPLES = np.random.default_rng(0).random((300, 3))
 
 
-def heights_mm(depth_mm: Array, corners: Corners) -> Array:
-    """Above the plane that the base lies on. NaN where there is no reading."""
+class Table:
+    """The plane that the base lies on."""
+
+    def __init__(self) -> None:
+        self._depth_mm: Array | None = None
+
+    def forget(self) -> None:
+        self._depth_mm = None
+
+    def heights_mm(self, depth_mm: Array, corners: Corners) -> Array:
+        """NaN where there is no reading. The plane is fitted if it is not known."""
+        if self._depth_mm is None or self._depth_mm.shape != depth_mm.shape:
+            self._depth_mm = _table_depth_mm(depth_mm, corners)
+        if self._depth_mm is None:
+            return np.full(depth_mm.shape, np.nan, np.float32)
+        return np.where(depth_mm > 0, self._depth_mm - depth_mm, np.nan).astype(np.float32, copy=False)
+
+
+def _table_depth_mm(depth_mm: Array, corners: Corners) -> Array | None:
     on_base = cv2.fillPoly(np.zeros(depth_mm.shape, np.uint8), [np.array(corners, np.int32)], (1,))
     rows, columns = np.nonzero((on_base > 0) & (depth_mm > 0))
     if len(rows) < _SMALLEST_CELLS:
-        return np.full(depth_mm.shape, np.nan, np.float32)
+        return None
     some = slice(None, None, 1 + len(rows) // _PLANE_POINTS)
     terms, depths = np.column_stack([rows, columns, np.ones_like(rows)])[some], depth_mm[rows, columns][some]
     plane = _lowest_plane(terms, depths)
     down, across = np.ogrid[: len(depth_mm), : depth_mm.shape[1]]
-    table = 1 / np.maximum(plane[0] * down + plane[1] * across + plane[2], 1e-6)
-    return np.where(depth_mm > 0, table - depth_mm, np.nan).astype(np.float32)
+    return np.asarray(1 / np.maximum(plane[0] * down + plane[1] * across + plane[2], 1e-6), np.float32)
 
 
 def _lowest_plane(terms: Array, depths: Array) -> Array:

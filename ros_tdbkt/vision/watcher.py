@@ -25,7 +25,7 @@ from ros_tdbkt.vision.grid import (
     size_of,
     warp,
 )
-from ros_tdbkt.vision.heights import heights_mm, intruders
+from ros_tdbkt.vision.heights import Table, intruders
 from ros_tdbkt.vision.images import Array
 from ros_tdbkt.vision.outline import NO_ARM, blotted, covered_by
 from ros_tdbkt.vision.spot import Spot
@@ -62,7 +62,7 @@ class Watcher:
         self._detector = Detector(corners or VIEW_CORNERS, enrolment=enrolment)
         self._strip = Strip(strip) if strip else None
         self._spot = Spot(spot, self._detector) if spot else None
-        self._tracker, self._change = Tracker(), Change()
+        self._tracker, self._change, self._table = Tracker(), Change(), Table()
         self._reading, self._trouble = blind(), ""
         self._aligned, self._unchecked, self._checked_at = False, True, -math.inf
 
@@ -95,6 +95,7 @@ class Watcher:
             self._unchecked, self._checked_at = False, time_sec
         if changed or check:
             self._read(image, arm)
+            self._table.forget()
         if not self.corners:
             return Sight(self._tracker.update(self._reading, time_sec), False, self._trouble)
 
@@ -104,7 +105,7 @@ class Watcher:
         elif depth_mm is not None:
             scale = depth_mm.shape[1] / image.shape[1]
             scaled = as_corners(np.multiply(self.corners, scale))
-            heights = blotted(heights_mm(depth_mm, scaled), arm, scale)
+            heights = blotted(self._table.heights_mm(depth_mm, scaled), arm, scale)
             raised = _pegs_under_intruders(heights, scaled)
         covered = bool(self._reading.hand or raised or arm_out)
         crossed = self._strip is not None and self._strip.shows_arm(image, pitch, time_sec, covered, arm)

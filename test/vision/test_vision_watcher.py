@@ -11,7 +11,7 @@ from ros_tdbkt.circuit.board import Board
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.vision.camera import CORNERS, VirtualCamera
 from ros_tdbkt.vision.grid import as_corners, peg_pixels
-from ros_tdbkt.vision.heights import heights_mm
+from ros_tdbkt.vision.heights import Table
 from ros_tdbkt.vision.outline import NO_ARM
 from ros_tdbkt.vision.render.canvas import Canvas
 from ros_tdbkt.vision.render.clutter import draw_jumper, obstacle_layer
@@ -115,6 +115,13 @@ def test_a_change_shows_in_its_second_frame_and_a_one_frame_glitch_never():
     assert [sight.reading.board for sight in sights] == [old] * 6 + [new] * 2
 
 
+def test_the_table_is_found_again_when_the_camera_is_lowered():
+    watcher, frame = Watcher(CORNERS), bench()
+    watcher.watch(frame, 0, np.full((230, 355), 800.0))
+    lowered = np.roll(frame, 8, axis=0), np.full((230, 355), 700.0)
+    assert not any(watcher.watch(lowered[0], n / 30, lowered[1]).reading.hand for n in range(1, 20))
+
+
 def test_a_jumper_lead_is_unknown():
     frame = bench()
     draw_jumper(canvas_of(frame), Finish(np.random.default_rng(1)), np.array([3.0, 3]), np.array([7.0, 5]))
@@ -188,7 +195,7 @@ def test_the_spot_is_clear_only_when_it_is_seen_to_be(darkness):
 
 @pytest.mark.parametrize("box", [(0, 0, 560, 920, 400), (0, 300, 1000, 920, 60), (300, 0, 1000, 920, 250)])
 def test_heights_hold_with_most_of_the_base_covered_from_one_side(box):
-    heights = heights_mm(depth_of(box), as_corners(np.divide(CORNERS, 4)))
+    heights = Table().heights_mm(depth_of(box), as_corners(np.divide(CORNERS, 4)))
     assert np.nanmedian(heights[80:120, 280:310]) == pytest.approx(0, abs=8)
     assert np.nanmedian(heights[100:140, 90:130]) == pytest.approx(box[-1], abs=5)
 
