@@ -5,10 +5,12 @@ tdbkt exec python benchmarks/table.py graph-day [--hours H] [--camera]
 """
 
 import argparse
+import os
 import signal
 from contextlib import chdir
 from functools import partial
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from tables.commands import commands
 from tables.day import HOURS, day, graph_day
@@ -25,7 +27,7 @@ def main() -> None:
     tables = {
         "commands": ("Command|Input|From Python|Wall|CPU|Times numpy|Target|Met", commands),
         "graph": ("Figure|Measured|Target|Met", lab),
-        "day": ("One session, without ROS|Hour 1|Hour 8|Target|Met", day),
+        "day": ("One session, without ROS|Hour 1|After 8 hours|Target|Met", day),
         "graph-day": (
             "Hours|Step, median ms|95%, ms|CPU, ms a step|PSS, MB|Summed RSS|Tutor's RSS|Web's RSS",
             partial(graph_day, options.hours, options.camera),
@@ -36,7 +38,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the graph is stopped too.
     with TemporaryDirectory() as scratch, chdir(scratch):
         for header, rows in (tables[part] for part in options.parts):
-            print_table(tuple(header.split("|")), rows())
+            with patch.dict(os.environ):  # No part's settings reach the next.
+                print_table(tuple(header.split("|")), rows())
 
 
 if __name__ == "__main__":

@@ -4,13 +4,15 @@ import multiprocessing
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import psutil
 
 from ros_tdbkt.files import write_yaml
-from ros_tdbkt.tutor.config import load_config
+from ros_tdbkt.tutor.config import Config, load_config
+from ros_tdbkt.vision.images import Array
 from tables.graph import MB, PATIENCE_SEC, launched, name_of, usage
 from tables.inputs import write_long_curriculum
 from tables.rows import Row, against
@@ -26,8 +28,8 @@ def write_day() -> Path:
     return directory
 
 
-def live_a_day() -> list[tuple[float, float, float]]:
-    """For each hour, a step's median and 95th percentile of CPU seconds, and the RSS at its end."""
+def steps_of_a_session(config: Config) -> Iterator[float]:
+    """The CPU seconds of each."""
     from datetime import datetime
 
     from ros_tdbkt.events.tracing import Beliefs
@@ -35,36 +37,38 @@ def live_a_day() -> list[tuple[float, float, float]]:
     from ros_tdbkt.study.participants import receive
     from ros_tdbkt.web.story import Story
 
-    config = load_config(write_day())
     record = receive(Path("day_sessions"), "", 1, config, None, 0, datetime.now(), simulated=True)
-    story, unwritten, costs, hours, began = Story(record.log.path), [], [], [], time.process_time()
+    story, unwritten, began = Story(record.log.path), [], time.process_time()
     for event in simulate(config, seeded_learner(config, 0), 0):
         unwritten.append(event)
         if isinstance(event, Beliefs):
             record.log.write(unwritten)
             story.catch_up()
-            costs.append(time.process_time() - began)
-            if len(costs) == 3600:
-                median, slow = np.quantile(costs, [0.5, 0.95])
-                hours.append((median, slow, psutil.Process().memory_info().rss / MB))
-                costs.clear()
+            yield time.process_time() - began
             unwritten, began = [], time.process_time()
-        if len(hours) == HOURS:
-            return hours
     raise RuntimeError("the learner ran out of tasks")
+
+
+def live_a_day() -> Array:
+    """A step's median and 95th percentile of CPU milliseconds, and the RSS: each early and late."""
+    old, sizes = steps_of_a_session(config := load_config(write_day())), []
+    for _ in range(HOURS):
+        sum(islice(old, 3600))
+        sizes.append(psutil.Process().memory_info().rss / MB)
+    # A new session takes turns with the old one, since the machine's own speed drifts.
+    costs = list(islice(zip(steps_of_a_session(config), old, strict=True), 3600))
+    return np.vstack([1000 * np.quantile(costs, [0.5, 0.95], axis=0), [sizes[0], sizes[-1]]])
 
 
 def day() -> Iterator[Row]:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
-        first, *_, last = fresh.submit(live_a_day).result()
-    for name, unit, early, late, noise in zip(
-        ("A step's CPU time, median", "A step's CPU time, 95%", "RSS"),
-        ("ms", "ms", "MB"),
-        np.multiply(first, (1000, 1000, 1)),
-        np.multiply(last, (1000, 1000, 1)),
-        (1.1, 1.1, 1.01),
-        strict=True,
-    ):
+        figures = fresh.submit(live_a_day).result()
+    measures = (
+        ("A step's CPU time, median", "ms", 1.1),
+        ("A step's CPU time, 95%", "ms", 1.1),
+        ("RSS", "MB", 1.01),
+    )
+    for (name, unit, noise), (early, late) in zip(measures, figures, strict=True):
         yield name, f"{early:.3g} {unit}", f"{late:.3g} {unit}", *against("no growth", late <= noise * early)
 
 
