@@ -67,9 +67,8 @@ class BoardDetector(BenchNode):
         kind, topic = convert.colour_topic(bench.camera.compressed)
         self._images = self.create_subscription(kind, topic, self._on_image, NEWEST_FRAME)
         self._poses: deque[tuple[int, tuple[float, ...]]] = deque(maxlen=POSES_KEPT)
-        with suppress(
-            InputError
-        ):  # With no poses taught, there is no telling where the arm is in the picture.
+        # With no poses taught, there is no telling where the arm is in the picture.
+        with suppress(InputError):
             self._cell = Cell(bench)
             self.create_subscription(JointState, "joint_states", self._on_joints, QUEUED)
         self.create_subscription(Bool, "arm_out", self._on_arm, LATCHED)

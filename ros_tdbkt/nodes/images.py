@@ -18,7 +18,7 @@ COLOURS = {
     "rgba8": (4, cv2.COLOR_RGBA2BGR),
 }
 DEPTHS = {"16UC1": ("u2", 1), "mono16": ("u2", 1), "32FC1": ("f4", 1000)}
-PREVIEW_WIDTH = 1280
+PREVIEW_WIDTH = 960
 DEPTH_WIDTH = 480  # Finer depth than this would only cost time.
 
 reuse_frame_memory()  # For every node that sends or takes frames.
@@ -43,9 +43,8 @@ def picture_from_ros(image: Image | CompressedImage) -> Array:
 
 def preview_to_ros(pixels: Array, header: Header) -> CompressedImage:
     scale = min(1, PREVIEW_WIDTH / pixels.shape[1])
-    jpeg = cv2.imencode(".jpg", cv2.resize(pixels, None, fx=scale, fy=scale), [cv2.IMWRITE_JPEG_QUALITY, 80])[
-        1
-    ]
+    small = cv2.resize(pixels, None, fx=scale, fy=scale)
+    jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 80])[1]
     return CompressedImage(header=header, format="jpeg", data=array("B", jpeg.tobytes()))
 
 

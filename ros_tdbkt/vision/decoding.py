@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from ros_tdbkt.circuit.board import COLUMNS, POSITIONS, ROWS, SNAPS, WIRES, Part, place, under_cells
@@ -61,9 +62,11 @@ class Evidence(NamedTuple):
         )
 
     def doubts(self, margin: float) -> Array:
-        """Marks the pegs of each part that is neither likely nor unlikely."""
+        """Marks the pegs of each part that is neither likely nor unlikely, where another look could tell."""
         doubtful = np.zeros((ROWS, COLUMNS), bool)
         doubtful.put(_far_corners()[:, np.abs(self.certainty) < margin], True)
+        covered = (np.maximum(self.hidden, self.hand) > 0).astype(np.uint8)
+        doubtful[cv2.dilate(covered, np.ones((3, 3), np.uint8)) > 0] = False
         return doubtful
 
     def averaged_with(self, other: "Evidence", seen: Array, share: float) -> "Evidence":

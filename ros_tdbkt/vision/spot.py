@@ -9,15 +9,12 @@ from ros_tdbkt.vision.encoding import HAND, HEAD_STARTS
 from ros_tdbkt.vision.grid import PITCH_PX, Point
 from ros_tdbkt.vision.heights import intruders
 from ros_tdbkt.vision.images import Array
-from ros_tdbkt.vision.outline import covered_by
+from ros_tdbkt.vision.outline import DIRECTIONS, blind_directions, covered_by, in_sight
 
 SPOT_PITCHES = 5  # The side of its square.
 # An arm that comes near hides the spot. Then a band around the arm is watched, which a hand has to cross.
-_BAND_PITCHES, _NARROWEST_BAND_PITCHES, _FURTHEST_PITCHES = 3.5, 2.5, 12
+_BAND_PITCHES = 3.5
 _WIDEST_BLIND_SHARE = 0.4  # The arm has to come from somewhere.
-_BEARINGS = np.radians(np.arange(0, 360, 5))
-_DIRECTIONS = np.column_stack([np.cos(_BEARINGS), np.sin(_BEARINGS)])
-_STEPS = np.arange(0, _FURTHEST_PITCHES, 0.5)
 _DARK_LEVEL = 15
 
 
@@ -35,14 +32,14 @@ class Spot:
         side, watched = SPOT_PITCHES, np.ones((SPOT_PITCHES - 1,) * 2, bool)
         if covered_by(arm, self._cells(pitch, SPOT_PITCHES + 2)).any():
             blind, reach = blind_directions(self._centre, pitch, size, arm)
-            if len(blind) > _WIDEST_BLIND_SHARE * len(_BEARINGS):
+            if len(blind) > _WIDEST_BLIND_SHARE * len(DIRECTIONS):
                 return False
             side = 2 * round(reach) + 3
             cells = self._cells(pitch, side)
             in_band = covered_by(
                 np.vstack([arm, [*self._centre, 0]]) + np.array([0, 0, _BAND_PITCHES * pitch]), cells
             )
-            watched = in_band & _seen(cells, size, arm)
+            watched = in_band & in_sight(cells, size, arm)
         patch = self._square(image, side * pitch, scale=1)
         if max(cv2.mean(patch)) < _DARK_LEVEL:
             return False
@@ -72,15 +69,3 @@ class Spot:
             0, [reach - y, y + reach - height, reach - x, x + reach - width]
         ).tolist()
         return np.asarray(cv2.copyMakeBorder(inside, top, bottom, left, right, cv2.BORDER_REPLICATE))
-
-
-def blind_directions(centre: Point, pitch: float, size: Array, arm: Array) -> tuple[Array, float]:
-    """Those from which a hand could reach the spot unseen, and how many pitches out to watch the rest."""
-    in_sight = 0.5 * _seen(centre + pitch * _STEPS[:, None, None] * _DIRECTIONS, size, arm).cumsum(axis=0)
-    watched = in_sight[-1] >= _NARROWEST_BAND_PITCHES
-    reach = _STEPS[(in_sight >= _NARROWEST_BAND_PITCHES).argmax(axis=0)].max()
-    return _DIRECTIONS[~watched], float(reach)
-
-
-def _seen(pixels: Array, size: Array, arm: Array) -> Array:
-    return np.asarray(((pixels >= 0) & (pixels < size)).all(axis=-1) & ~covered_by(arm, pixels))

@@ -11,7 +11,7 @@ from ros_tdbkt.devices.bench import Bench
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.vision.grid import GRID_CORNERS, PITCH_M, parse_corners, parse_spot, pitch_px
 from ros_tdbkt.vision.images import Array
-from ros_tdbkt.vision.spot import blind_directions
+from ros_tdbkt.vision.outline import blind_directions
 
 LIFT_M = 0.1
 BASE_MARGIN_M, BASE_HEIGHT_M = 0.03, 0.25  # The learner's hands are in this box over the base.
