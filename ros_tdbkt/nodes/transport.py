@@ -1,6 +1,7 @@
 """Fits the shipped Fast DDS profile to one node. A user's own profile is left alone."""
 
 import fcntl
+import filecmp
 import os
 import re
 import time
@@ -25,8 +26,7 @@ _DISCOVERY_OFFSETS = {"offsetd0": 0, "offsetd1": 10, "offsetd2": 1}
 def own_transport(sends_frames: bool) -> Iterator[None]:
     """Fast DDS reads the profile as the process makes its first node."""
     free_abandoned_memory()
-    named = Path(os.environ.get(_VARIABLE, ""))
-    if named.resolve().parent != (SHARE / "config").resolve():
+    if not _is_shipped(named := Path(os.environ.get(_VARIABLE, ""))):
         yield
         return
     with NamedTemporaryFile(dir=_SHARED_MEMORY, buffering=0) as file:  # The disk may be full.
@@ -37,6 +37,12 @@ def own_transport(sends_frames: bool) -> Iterator[None]:
         if any(Path(prefix, "lib", "libfastdds.so").exists() for prefix in prefixes):
             del os.environ[_JAZZY_VARIABLE]
         yield
+
+
+def _is_shipped(profile: Path) -> bool:
+    """By its content, since colcon installs a second copy beside the launch files."""
+    shipped = (SHARE / "config").glob("fastdds*.xml")
+    return profile.is_file() and any(filecmp.cmp(profile, each, shallow=False) for each in shipped)
 
 
 def own_profile(shipped: Path, process_id: int, sends_frames: bool) -> bytes:

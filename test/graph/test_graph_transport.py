@@ -3,9 +3,13 @@
 import os
 import time
 from pathlib import Path
+from unittest.mock import patch
+
+import pytest
 
 from ros_tdbkt.events.tracing import Beliefs
-from ros_tdbkt.nodes.transport import free_abandoned_memory
+from ros_tdbkt.nodes.transport import free_abandoned_memory, own_transport
+from ros_tdbkt.tutor.config import SHIPPED
 
 
 def shared_memory(process):
@@ -30,3 +34,10 @@ def test_a_restarted_node_takes_no_port_of_the_dead_one(start, namespace):
         os.utime(path, (time.time() - 60,) * 2)
     free_abandoned_memory()
     assert set(filter(Path.exists, segments | camera)) == camera
+
+
+@pytest.mark.parametrize(("edit", "fitted"), [("", True), ("<!-- Ours. -->", False)])
+def test_a_copy_of_the_shipped_profile_is_fitted_and_a_users_own_is_not(edit, fitted, tmp_path):
+    (copy := tmp_path / "fastdds.xml").write_text((SHIPPED / "fastdds.xml").read_text() + edit)
+    with patch.dict(os.environ, FASTDDS_DEFAULT_PROFILES_FILE=str(copy)), own_transport(sends_frames=True):
+        assert ("portBase" in Path(os.environ["FASTDDS_DEFAULT_PROFILES_FILE"]).read_text()) == fitted
