@@ -61,12 +61,15 @@ class Evidence(NamedTuple):
             np.maximum(lead - _LEAD_LOG_ODDS, alone[foreign].max(axis=0)),
         )
 
+    @property
+    def covered(self) -> Array:
+        return np.asarray(np.maximum(self.hidden, self.hand) > 0)
+
     def doubts(self, margin: float) -> Array:
         """Marks the pegs of each part that is neither likely nor unlikely, where another look could tell."""
         doubtful = np.zeros((ROWS, COLUMNS), bool)
         doubtful.put(_far_corners()[:, np.abs(self.certainty) < margin], True)
-        covered = (np.maximum(self.hidden, self.hand) > 0).astype(np.uint8)
-        doubtful[cv2.dilate(covered, np.ones((3, 3), np.uint8)) > 0] = False
+        doubtful[cv2.dilate(self.covered.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0] = False
         return doubtful
 
     def averaged_with(self, other: "Evidence", seen: Array, share: float) -> "Evidence":

@@ -81,7 +81,7 @@ class Detector:
         evidence = self.evidence(view)
         under_arm = covered_by(arm, peg_grid(self.corners))
         hand = bool((evidence.hand[~under_arm] > HAND_LOG_ODDS).any())
-        covered = under_arm | (np.maximum(evidence.hidden, evidence.hand) > 0)
+        covered = under_arm | evidence.covered
         if covered.mean() > _MOSTLY_COVERED:
             return blind(hand)
         covered |= beyond_frame(self.corners, image)

@@ -30,9 +30,8 @@ def blotted(heights: Array, arm: Array, scale: float) -> Array:
 
 def blind_directions(centre: Point, pitch: float, size: Array, arm: Array) -> tuple[Array, float]:
     """Those from which a hand could reach the spot unseen, and how many pitches out to watch the rest."""
-    seen_pitches = 0.5 * in_sight(centre + pitch * _STEPS[:, None, None] * DIRECTIONS, size, arm).cumsum(
-        axis=0
-    )
+    rays = centre + pitch * _STEPS[:, None, None] * DIRECTIONS
+    seen_pitches = 0.5 * in_sight(rays, size, arm).cumsum(axis=0)
     watched = seen_pitches[-1] >= _NARROWEST_BAND_PITCHES
     reach = _STEPS[(seen_pitches >= _NARROWEST_BAND_PITCHES).argmax(axis=0)].max()
     return DIRECTIONS[~watched], float(reach)
