@@ -26,17 +26,19 @@ _DISCOVERY_OFFSETS = {"offsetd0": 0, "offsetd1": 10, "offsetd2": 1}
 def own_transport(sends_frames: bool) -> Iterator[None]:
     """Fast DDS reads the profile as the process makes its first node."""
     free_abandoned_memory()
-    if not _is_shipped(named := Path(os.environ.get(_VARIABLE, ""))):
-        yield
-        return
     with NamedTemporaryFile(dir=_SHARED_MEMORY, buffering=0) as file:  # The disk may be full.
-        file.write(own_profile(named, os.getpid(), sends_frames))
-        os.environ[_VARIABLE] = os.environ[_JAZZY_VARIABLE] = file.name
-        # Fast DDS 3 renamed the variable that Jazzy reads, and prints errors when both name the same file.
-        prefixes = os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)
-        if any(Path(prefix, "lib", "libfastdds.so").exists() for prefix in prefixes):
-            del os.environ[_JAZZY_VARIABLE]
+        if _is_shipped(named := Path(os.environ.get(_VARIABLE, ""))):
+            file.write(own_profile(named, os.getpid(), sends_frames))
+            os.environ[_VARIABLE] = os.environ[_JAZZY_VARIABLE] = file.name
+        _name_one_profile()
         yield
+
+
+def _name_one_profile() -> None:
+    """Fast DDS 3 renamed the variable that Jazzy reads, and prints errors when both name the same file."""
+    prefixes = os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)
+    if _VARIABLE in os.environ and any(Path(prefix, "lib", "libfastdds.so").exists() for prefix in prefixes):
+        os.environ.pop(_JAZZY_VARIABLE, None)
 
 
 def _is_shipped(profile: Path) -> bool:
