@@ -313,8 +313,7 @@ def test_the_stand_in_outlives_its_clients(rng, caplog):
         with socket.create_connection((stand_in.address, 30004), 5) as link:
             link.sendall(setup)
             assert len(link.makefile("rb").read(100)) == 100
-    # asyncio warns of answers to a client that has gone, which depends on who was quicker.
-    assert not [record for record in caplog.records if record.levelname != "WARNING"]
+    assert not caplog.records
 
 
 class WillingBench(Bench):

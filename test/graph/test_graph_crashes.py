@@ -110,10 +110,9 @@ def test_fifty_kills_lose_nothing_that_was_acknowledged(start, probe, namespace,
         list(step.skills) == list(logged[step.step].shown) and step.time == logged[step.step].time
         for step in steps
     )
-    # The probe can miss a task that begins and ends before it has found the restarted tutor.
-    heard = {(task.number, task.id) for task in tasks}
-    assert len(heard) > 1
-    assert heard <= {(given.task, given.id) for given in of(TaskGiven, events)}
+    assert {(task.number, task.id) for task in tasks} == {
+        (given.task, given.id) for given in of(TaskGiven, events)
+    }
     assert of(Resumed, events)[0].time < of(Marked, events)[-1].time < of(Resumed, events)[-1].time
     assert len(of(Resumed, events)) == 15
     assert {fault.source for fault in of(Fault, events) if fault.text == "was restarted"} >= {
@@ -125,7 +124,7 @@ def test_fifty_kills_lose_nothing_that_was_acknowledged(start, probe, namespace,
         {"a": "filter", "b": "e-bkt"}[header.study.condition],
         0,
     )
-    assert len(again.steps) == len(of(Beliefs, events))
+    assert len(again.steps) == len(of(Beliefs, events)) > 100
 
 
 def test_a_full_disk_pauses_the_session_until_the_operator_starts_it(start, probe, namespace, tmp_path):

@@ -196,6 +196,7 @@ class StandIn:
             payload = await reader.readexactly(size - HEADER.size)
             if "silent_port" not in self._faults:
                 writer.write(exchange.answer(chr(kind), payload))
+                await writer.drain()
 
     def _write(self, inputs: dict[str, Any]) -> None:
         self.controller.write(inputs, self._loop.time())
@@ -225,6 +226,7 @@ class StandIn:
         while line := await reader.readline():
             if "silent_port" not in self._faults:
                 writer.write(answer(line.decode().strip()).encode())
+                await writer.drain()
 
     def _dashboard_answer(self, line: str, obeyed: bool) -> str:
         """As on a real controller, a connection that has been through local control is not obeyed again."""
