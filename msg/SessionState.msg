@@ -18,3 +18,4 @@ bool no_arm       # The session's condition or settings leave the arm out.
 string test       # `pre` or `post`, during one.
 string question   # Its question, by the name in tests.yaml.
 string log        # The event log's path, on the tutor's machine.
+uint32 spoken     # The `id` of the utterance that the robot finished last, or 0.

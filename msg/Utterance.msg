@@ -6,3 +6,4 @@ string skill
 string part
 Part[] after   # The board once a `next_step` is taken.
 bool silent    # A caption only.
+uint32 id      # Of its `help` line in the event log.

@@ -150,6 +150,7 @@ def help_to_ros(help: Help, stamp: Time) -> msg.Utterance:
     urgent, after = help.kind == "warning", parts_to_ros(help.after)
     return msg.Utterance(
         stamp=stamp,
+        id=help.id,
         text=help.text,
         urgent=urgent,
         kind=help.kind,
@@ -162,4 +163,4 @@ def help_to_ros(help: Help, stamp: Time) -> msg.Utterance:
 def help_from_ros(said: msg.Utterance, time: float) -> Help:
     """What a listener can know of it."""
     about = {"skill": said.skill, "part": said.part, "after": parts_from_ros(said.after)}
-    return Help(time=time, id=0, kind=said.kind, text=said.text, reason="", **about)
+    return Help(time=time, id=said.id, kind=said.kind, text=said.text, reason="", **about)

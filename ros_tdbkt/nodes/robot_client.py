@@ -37,6 +37,7 @@ class RobotClient:
         }
         self._on_outcome = on_outcome
         self._goals: list[_Goal] = []
+        self.spoken = 0
 
     @property
     def ready(self) -> bool:
@@ -45,10 +46,10 @@ class RobotClient:
     def is_busy_with(self, action: Action) -> bool:
         return any(goal.action == action for goal in self._goals)
 
-    def ask(self, help: int, said: Utterance) -> None:
-        self._send(_Goal(help, "speak"), Speak.Goal(utterance=said))
+    def ask(self, said: Utterance) -> None:
+        self._send(_Goal(said.id, "speak"), Speak.Goal(utterance=said))
         if said.kind == "hand_over":
-            self._send(_Goal(help, "hand_over"), HandOver.Goal(part=said.part))
+            self._send(_Goal(said.id, "hand_over"), HandOver.Goal(part=said.part))
 
     def cancel(self, help: int) -> None:
         for goal in self._goals:
@@ -101,4 +102,6 @@ class RobotClient:
             self._goals.remove(goal)
             if (goal.action, result) == ("hand_over", "failed"):
                 self.cancel(goal.help)  # "Here is the part" is no longer true.
+            elif (goal.action, result) == ("speak", "done"):
+                self.spoken = goal.help
             self._on_outcome(goal.help, goal.action, result, detail)

@@ -2,7 +2,7 @@
 
 Publishes `camera/image_raw` and `camera/depth` (or `board`), `tablet/finish` and `/clock`.
 Subscribes to `task`, `captions`, `handed_over`, `session` and `stand_in/state`. It waits for the tutor after
-each thing it sends, so a slow machine gives the same session as a fast one.
+each thing it sends, and for the robot's captions, so a slow machine gives the same session as a fast one.
 """
 
 import math
@@ -53,7 +53,7 @@ class SimulatedUser(BenchNode):
             self._views = self.create_publisher(Image, "camera/image_raw", NEWEST_FRAME)
         else:
             self._views = self.create_publisher(msg.Board, "board", QUEUED)
-        self._state, self._task_number = msg.SessionState(), 0
+        self._state, self._task_number, self._heard = msg.SessionState(), 0, {0}
         self._questions, self._question = load_study(self.config_directory(), config)[1].questions, ("", "")
         self._commands = self.create_client(Command, "command")
         self._ticks = self.create_publisher(Clock, "/clock", QUEUED)
@@ -97,6 +97,7 @@ class SimulatedUser(BenchNode):
     def _live(self, now: float) -> None:
         """One frame."""
         now_ns = START_NS + round(now * convert.NS)
+        self._wait_for_caption()
         if self._learner.expects_part(now):
             self._wait_for_part(now_ns - round(FRAME_SEC * convert.NS))
         stamp = convert.stamp_to_ros(now_ns)
@@ -118,6 +119,11 @@ class SimulatedUser(BenchNode):
             text = f"{self._state.question}:{self._learner.choice}"
             self._commands.call_async(Command.Request(command="choose", text=text))
             self.spin_until(lambda: self._state.question != self._question[1], LOST_SEC)
+
+    def _wait_for_caption(self) -> None:
+        """Discovery can connect the robot to this node seconds after it has connected it to the tutor."""
+        self.spin_until(lambda: self._state.spoken in self._heard, LOST_SEC)
+        self._heard.add(self._state.spoken)  # A robot that was killed takes its captions with it.
 
     def _wait_for_part(self, last_frame_ns: int) -> None:
         """The clock stands still for a slow arm. The arm still needs new frames, with no hand in its way."""
@@ -161,6 +167,7 @@ class SimulatedUser(BenchNode):
         self._task_number = task.number
 
     def _on_caption(self, said: msg.Utterance) -> None:
+        self._heard.add(said.id)
         self._learner.hear(convert.help_from_ros(said, self._learner_time(said.stamp)))
 
     def _learner_time(self, stamp: Time) -> float:

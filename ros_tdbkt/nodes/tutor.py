@@ -223,6 +223,7 @@ class Tutor(BenchNode):
             presses=self._presses,
             busy=bool(self._waiting_for()) if self._running else self._board is not None,
             speaking=self._robot.is_busy_with("speak"),
+            spoken=self._robot.spoken,
             handing_over=self._robot.is_busy_with("hand_over"),
         )
 
@@ -264,7 +265,7 @@ class Tutor(BenchNode):
             case Help():
                 said = convert.help_to_ros(event, self._stamp(event.time))
                 said.silent = not self._session.config.tutor.flow.voice
-                self._robot.ask(event.id, said)
+                self._robot.ask(said)
             case Withdrawn():
                 self._robot.cancel(event.help)
             case TaskGiven():

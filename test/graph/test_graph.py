@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 from array import array
 
 import cv2
@@ -29,6 +30,7 @@ from ros_tdbkt.events.types import (
     TaskGiven,
     Withdrawn,
 )
+from ros_tdbkt.files import SHARE
 from ros_tdbkt.nodes.base import LATCHED, NEWEST_FRAME, QUEUED, RECENT
 from ros_tdbkt.nodes.convert import board_to_ros
 from ros_tdbkt.nodes.images import image_to_ros
@@ -75,6 +77,26 @@ def test_the_graph_gives_the_same_session_as_the_library(start, config, namespac
     run.finish()
     assert decisions(run.events()) == decisions(expected)
     assert ("hand_over", "done") in {(outcome.action, outcome.outcome) for outcome in run.events(Outcome)}
+
+
+def test_captions_that_come_late_leave_the_session_the_same(start, probe, config, namespace, tmp_path):
+    sim = (SHARE / "launch" / "sim.launch.xml").read_text().replace("$(dirname)", str(SHARE / "launch"))
+    (tmp_path / "late.launch.xml").write_text(
+        sim.replace("<remap", '<remap from="captions" to="late"/><remap')
+    )
+    late = probe.create_publisher(msg.Utterance, "late", RECENT)
+
+    def pass_on(said):
+        time.sleep(0.5)  # As a subscription does that discovery has yet to connect.
+        late.publish(said)
+
+    probe.create_subscription(msg.Utterance, "captions", pass_on, RECENT)
+    run = start("launch", "late.launch.xml", *FAST, "seed:=8", "tasks:=1", f"namespace:={namespace}")
+    run.until(lambda: run.process.poll() is not None, probe.spin)
+    run.finish()
+    config = config.changed("flow", tasks=1)
+    assert "warning" in {help.kind for help in run.events(Help)}
+    assert decisions(run.events()) == decisions(simulate(config, seeded_learner(config, 8), 8))
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
