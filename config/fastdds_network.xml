@@ -10,6 +10,8 @@
     <transport_descriptor>
       <transport_id>network</transport_id>
       <type>UDPv4</type>
+      <!-- Nodes that start together overflow the usual buffer with their discovery. -->
+      <receiveBufferSize>4194304</receiveBufferSize>
       <maxInitialPeersRange>32</maxInitialPeersRange>
     </transport_descriptor>
   </transport_descriptors>
@@ -20,6 +22,15 @@
         <transport_id>network</transport_id>
       </userTransports>
       <useBuiltinTransports>false</useBuiltinTransports>
+      <builtin>
+        <discovery_config>
+          <!-- They can also miss the usual five announcements, and the next comes 3 s later. -->
+          <initialAnnouncements>
+            <count>40</count>
+            <period><sec>0</sec><nanosec>200000000</nanosec></period>
+          </initialAnnouncements>
+        </discovery_config>
+      </builtin>
     </rtps>
   </participant>
 </profiles>
