@@ -143,9 +143,6 @@ def read_entries(path: Path, section: str, kind: type[T]) -> dict[str, T]:
         raise InputError(f"{path}: {next(iter(document))}: unknown key; indent entries under `{section}:`")
     if not isinstance(entries, dict) or not entries:
         raise InputError(f"{path}: {section}: expected at least one entry of the form `name:`")
-    for name in entries:
-        if not isinstance(name, str):
-            raise InputError(f"{path}: {section}.{name}: a name must be text; put it in quotes")
     return {name: convert(entry, kind, path, f"{section}.{name}") for name, entry in entries.items()}
 
 
@@ -207,6 +204,8 @@ class _Loader(yaml.CSafeLoader):
             if (name := str(key.value)) in seen:
                 raise yaml.MarkedYAMLError(problem=f"`{name}` appears twice", problem_mark=key.start_mark)
             seen.add(name)
+            if isinstance(key, yaml.ScalarNode) and name != "<<":
+                key.tag = _TEXT  # A key is a name, even `on`, `no` or `010`.
         return super().construct_mapping(node, deep)
 
     def construct_yaml_int(self, node: yaml.ScalarNode) -> int:
@@ -215,6 +214,7 @@ class _Loader(yaml.CSafeLoader):
 
 # YAML 1.1 reads 010 as 8, 09 as text, and a lone = as something that cannot be loaded.
 _PADDED, _INT = re.compile(r"[-+]?0[0-9_]*[0-9]$"), "tag:yaml.org,2002:int"
+_TEXT = "tag:yaml.org,2002:str"
 yaml.add_implicit_resolver(_INT, _PADDED, list("-+0"), _Loader, _Dumper)
 _Loader.add_constructor(_INT, _Loader.construct_yaml_int)
 _Loader.add_constructor("tag:yaml.org,2002:value", lambda _, node: node.value)

@@ -15,6 +15,7 @@ MAX_TABLE_BYTES = 200_000_000
 MAX_TITLE_LINES = 20
 
 _FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+_OTHER_WIDTHS = re.compile(r"[\s\uff00-\uffef]+")
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "none", "null"}
 _MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
@@ -64,12 +65,14 @@ def number(cell: str, column: str) -> float:
 
 
 def name_key(cell: str) -> str:
-    """Equal for one name however it was typed: in any case or width, with accents joined or apart."""
-    return unicodedata.normalize("NFKC", cell).casefold().removesuffix(".")
+    """Equal for one name however a person typed it: also in another width, or with a full stop."""
+    return skill_key(_OTHER_WIDTHS.sub(lambda run: unicodedata.normalize("NFKC", run[0]), cell)).removesuffix(
+        "."
+    )
 
 
 def skill_key(name: str) -> str:
-    """For the skills of a learner log, where `name_key` would join too much: x² is not x2."""
+    """Equal in any letter case, with accents joined or apart. Not NFKC, to which x² is x2."""
     return unicodedata.normalize("NFC", name).casefold()
 
 

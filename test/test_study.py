@@ -101,6 +101,12 @@ def test_a_place_that_was_not_used_goes_to_the_next_arrival(config, tmp_path):
     assert len({record.header.seed for record in records}) == 4
 
 
+@pytest.mark.parametrize("names", [("on", "off"), ("Yes", "null"), ("010", "1.50"), ("2027-01-02", "1:30")])
+def test_a_condition_is_named_as_it_was_typed(names, config, tmp_path):
+    text = STUDY.replace("  a:", f"  {names[0]}:").replace("  b:", f"  {names[1]}:")
+    assert tuple(study_in(tmp_path, config, text)[0].conditions) == names
+
+
 def test_a_session_resumes_though_its_condition_was_renamed(config, tmp_path):
     before = begun(tmp_path / "out", *study_in(tmp_path / "lab", config))
     study, config = study_in(tmp_path / "lab", config, STUDY.replace("  a:", "  x:").replace("  b:", "  y:"))

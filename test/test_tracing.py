@@ -116,6 +116,20 @@ def test_skills_in_one_table_are_traced_as_if_alone(name, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("first", "second", "same"),
+    [
+        ("x²", "x2", False),
+        ("½", "1\N{FRACTION SLASH}2", False),
+        ("x2", "X\N{FULLWIDTH DIGIT TWO}.", True),
+        ("é a", "e\N{COMBINING ACUTE ACCENT}\N{NO-BREAK SPACE}a", True),
+    ],
+)
+def test_only_other_typings_of_a_skill_are_joined(first, second, same, tmp_path):
+    beliefs = traced(f"time,skill,shown,finished\n1,{first},1,1\n2,{second},,0\n", tmp_path)
+    assert beliefs == pytest.approx([0.525, 0.525 if same else 0.5])
+
+
+@pytest.mark.parametrize(
     "text",
     [
         CLEAN.replace(",", ";").replace(".", ","),

@@ -79,8 +79,7 @@ def load_study(directory: Path | None, config: Config) -> tuple[Study | None, Co
     document = read_yaml(path)
     if isinstance(listed := document.get("conditions"), dict):  # One at a time, so that an error names it.
         document["conditions"] = {
-            str(name): convert(keys or {}, Condition, path, f"conditions.{name}")
-            for name, keys in listed.items()
+            name: convert(keys or {}, Condition, path, f"conditions.{name}") for name, keys in listed.items()
         }
     study = convert(document, Study, path)
     if study.tests:

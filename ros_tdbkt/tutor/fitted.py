@@ -8,6 +8,7 @@ from typing import Any
 
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.files import read_yaml, write_file, write_yaml
+from ros_tdbkt.tables import skill_key
 from ros_tdbkt.tracing.fitting import Fit
 from ros_tdbkt.tutor.config import LEARNED, SHIPPED, Config, config_files
 from ros_tdbkt.vision.enrolment.store import folder_of
@@ -55,10 +56,10 @@ def write_changed(
 
 def added_needs(found: Iterable[tuple[str, str]], config: Config) -> tuple[Changes, list[str]]:
     """The changes for these (skill, prerequisite) pairs, and what became of each."""
-    spelling = {name.casefold(): name for name in config.skills}
+    spelling = {skill_key(name): name for name in config.skills}
     needs, verdicts = {name: skill.needs for name, skill in config.skills.items()}, []
     for pair in found:
-        skill, need = (spelling.get(name.casefold(), "") for name in pair)
+        skill, need = (spelling.get(skill_key(name), "") for name in pair)
         if not (obstacle := _obstacle(skill, need, needs, config)):
             needs[skill] += (need,)
         verdicts.append(obstacle or "added")

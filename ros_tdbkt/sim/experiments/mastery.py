@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.events.tracing import Observations
 from ros_tdbkt.models.model import auc
-from ros_tdbkt.tables import flag, number, read_rows
+from ros_tdbkt.tables import flag, name_key, number, read_rows
 from ros_tdbkt.tracing.estimator import Estimator, TracedSkill, Tracing
 from ros_tdbkt.tracing.fitting import fit
 from ros_tdbkt.tracing.tracer import Floats
@@ -34,9 +34,10 @@ def read_people(path: Path) -> list[Person]:
             correct, mastered = flag(cells[0], "correct"), flag(cells[1], "known")
             if correct is None or mastered is None or not (user and skill):
                 raise ValueError("a cell is empty")
-            if known[user.casefold()].setdefault(skill.casefold(), mastered) != mastered:
+            who, what = name_key(user), name_key(skill)
+            if known[who].setdefault(what, mastered) != mastered:
                 raise ValueError(f"{user} both knows {skill} and does not")
-            answers[user.casefold()][number(order, "order_id")].append((skill.casefold(), correct))
+            answers[who][number(order, "order_id")].append((what, correct))
         except ValueError as error:
             raise InputError(f"{path}: line {line}: {error}") from None
     if len(known) < 2 or len({value for skills in known.values() for value in skills.values()}) < 2:
