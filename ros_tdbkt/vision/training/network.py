@@ -113,6 +113,5 @@ def _cancel_normalisation(
     scale: torch.Tensor, bias: torch.Tensor, norm: nn.Module, inputs: tuple[torch.Tensor]
 ) -> None:
     variance, mean = torch.var_mean(inputs[0], dim=(0, 2, 3))
-    norm.running_var, norm.running_mean = variance, mean
     norm.weight.copy_(scale * (variance + norm.eps).sqrt())
     norm.bias.copy_(scale * mean + bias)
