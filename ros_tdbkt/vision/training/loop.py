@@ -1,5 +1,6 @@
 """The training loop that both networks share."""
 
+import ctypes
 from collections.abc import Callable
 from pathlib import Path
 
@@ -50,3 +51,4 @@ def optimise(
             export(network, size, out)
             report(step, float(np.mean(recent)))
             recent.clear()
+            ctypes.CDLL(None).malloc_trim(0)  # glibc cannot reuse the gaps that aligned tensors leave.
