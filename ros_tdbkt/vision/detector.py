@@ -15,7 +15,6 @@ from ros_tdbkt.vision.grid import (
     Corners,
     beyond_frame,
     checked_corners,
-    cut_out,
     peg_grid,
     pegs_where,
     rectify,
@@ -105,7 +104,8 @@ class Detector:
         return evidence
 
     def _look(self, view: Array, rows: slice, columns: slice, quarter_turns: int) -> Evidence:
-        turned = self.scores(cv2.rotate(cut_out(view, rows, columns), _ROTATIONS[quarter_turns]))
+        crop = view[tuple(slice(s.start * PITCH_PX, (s.stop + 1) * PITCH_PX + 1) for s in (rows, columns))]
+        turned = self.scores(cv2.rotate(crop, _ROTATIONS[quarter_turns]))
         scores = np.zeros((SCORES, ROWS, COLUMNS), np.float32)
         scores[:, rows, columns] = np.rot90(turned, quarter_turns, (1, 2))
         return Evidence.from_scores(scores, quarter_turns)

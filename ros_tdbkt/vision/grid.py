@@ -90,11 +90,6 @@ def grid_to_image(corners: Corners) -> Array:
     return cv2.getPerspectiveTransform(GRID_CORNERS, np.array(corners, np.float32))
 
 
-def cut_out(view: Array, rows: slice, columns: slice) -> Array:
-    """Those pegs of a rectified view, with a margin of one pitch."""
-    return view[tuple(slice(s.start * PITCH_PX, (s.stop + 1) * PITCH_PX + 1) for s in (rows, columns))]
-
-
 def peg_grid(corners: Corners) -> Array:
     """Each peg's pixel, by row and column."""
     return cv2.perspectiveTransform(np.indices((COLUMNS, ROWS), float).T, grid_to_image(corners))

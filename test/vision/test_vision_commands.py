@@ -99,20 +99,6 @@ def test_weights_survive_export_and_loading(tmp_path):
     assert network.eval()(views)[0].detach().numpy() == pytest.approx(again, abs=0.01, rel=1e-3)
 
 
-def test_a_narrower_network_is_widened_without_changing_its_answers(tmp_path):
-    torch = pytest.importorskip("torch", reason="PyTorch is needed only for training")
-    from ros_tdbkt.vision.training.network import Residual, build_network, convolution, export, load_exported
-
-    torch.manual_seed(0)
-    views, narrow, wide = torch.randn(2, 3, 129, 129), build_network(), build_network()
-    narrow[1], narrow[2] = convolution(32, 16, stride=2), Residual(16)
-    narrow[3] = convolution(16, 128, stride=2)
-    narrow(views)  # Gives each layer its own statistics, as training would.
-    export(narrow, (129, 129), tmp_path / "narrow.onnx")
-    load_exported(wide, tmp_path / "narrow.onnx", views)
-    assert torch.allclose(wide.eval()(views), narrow.eval()(views), atol=1e-5)
-
-
 def test_reading_a_board_leaves_no_trace_for_telemetry(tmp_path):
     home = tmp_path / "home"
     home.mkdir()

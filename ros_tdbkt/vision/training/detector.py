@@ -1,103 +1,112 @@
 """Trains the detector from nothing but its own renders."""
 
-from collections.abc import Callable, Iterable
-from itertools import count, islice
+import os
+from collections.abc import Callable
+from itertools import chain, count, islice
 from pathlib import Path
+from typing import NamedTuple
 
-import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from torch.utils.data import DataLoader
 
 from ros_tdbkt.circuit.board import COLUMNS, ROWS
-from ros_tdbkt.vision.encoding import HEAD_SIZES, HIDDEN, SCORES, network_input
+from ros_tdbkt.errors import InputError
+from ros_tdbkt.vision.encoding import HEAD_SIZES, HIDDEN, SCORES
 from ros_tdbkt.vision.grid import VIEW_SIZE
-from ros_tdbkt.vision.images import Array
-from ros_tdbkt.vision.render.optics import develop, nudge
-from ros_tdbkt.vision.render.scenes import Scene
-from ros_tdbkt.vision.training.examples import UNSURE, Renders, in_the_open, labels, upside_down
+from ros_tdbkt.vision.training.examples import UNSURE, Renders
 from ros_tdbkt.vision.training.loop import optimise, prepare
 from ros_tdbkt.vision.training.network import build_network, load_exported
 from ros_tdbkt.vision.training.pool import Pool
 from ros_tdbkt.vision.training.quantising import quantise
-from ros_tdbkt.vision.training.windows import Example, around_the_worst, window
+from ros_tdbkt.vision.training.variation import network_inputs, varied
 
-_NEW_SCENES, _OLD_SCENES, _OLD_WINDOWS = 4, 1, 14  # In each step.
-_KEPT_SCENES, _KEPT_WINDOWS, _RENDERS_AHEAD = 4000, 20_000, 200
-_HARD_PEG_LOSS, _HARD_COVER_LOSS = 0.03, 1.0
+_FIRST_STEPS_OF_RENDERS, _STEPS_AHEAD = 100, 20
 _CALIBRATION_RENDERS = 64
-_CONTINUING_PACE, _PACE_A_STEP = 0.22, 3e-5  # A short run has no time to recover from large steps.
+_GPU_WORKING_BYTES, _GPU_LEAST_BYTES = 10e9, 14e9
+_CONTINUING_PACE, _PACE_A_STEP = 0.4, 3e-5  # A short run has no time to recover from large steps.
 # Bodies are rarer than wires, and a wrong one matters more.
-_HEAD_WEIGHTS = (2, 2, 1.5, 1.5, 1, 0.75, 1.8, 1.5)
-_NEAR_COVER_WEIGHT = 0.2  # Much of what lies beside a hand cannot be read, and the tracker remembers it.
+_HEAD_WEIGHTS = (2, 2, 1.5, 1.5, 1, 0.5, 1.2, 1)
+_NEAR_COVER_WEIGHT = 0.3  # Much of what lies beside a hand cannot be read, and the tracker remembers it.
+
+
+class _Plan(NamedTuple):
+    device: str
+    renders_a_step: int
+    batch_size: int
+    pool_size: int
+
+
+_ON_CPU = _Plan("cpu", renders_a_step=2, batch_size=8, pool_size=8000)
 
 
 def train_detector(
-    out: Path, steps: int, seed: int, report: Callable[[int, float], None], start: Path | None = None
+    out: Path,
+    steps: int,
+    seed: int,
+    report: Callable[[int, float], None],
+    start: Path | None = None,
+    gpu: bool = False,
 ) -> None:
-    rng, network, renders = prepare(seed), build_network(), Renders(seed)
-    scenes = iter(DataLoader(renders, None, sampler=count(), num_workers=1, prefetch_factor=_RENDERS_AHEAD))
-    samples = [scene.view for scene in islice(scenes, min(_CALIBRATION_RENDERS, _NEW_SCENES * steps))]
+    rng, plan, network = prepare(seed), _on_gpu() if gpu else _ON_CPU, build_network()
+    workers = max(len(os.sched_getaffinity(0)) - 1, 1)
+    renders = iter(
+        DataLoader(
+            Renders(seed),
+            plan.renders_a_step,
+            sampler=count(),
+            num_workers=workers,
+            collate_fn=list,  # Tensors would go through /dev/shm, which containers keep small.
+            prefetch_factor=_STEPS_AHEAD,
+        )
+    )
+    first = list(chain.from_iterable(islice(renders, min(_FIRST_STEPS_OF_RENDERS, plan.batch_size * steps))))
+    pool = Pool(first, plan.pool_size, plan.device)
+    samples = varied(_planes(pool.draw(min(_CALIBRATION_RENDERS, len(first)))[1])).cpu()
     if start:
-        load_exported(network, start, _inputs(samples, rng))
-        network.eval()  # Normalising by a few scenes is noise, which a trained network no longer needs.
-    lessons = _Lessons(network, rng)
+        load_exported(network, start, network_inputs(samples))
+    network.to(plan.device)
 
-    def loss(_: int) -> torch.Tensor:
-        total = lessons.of_scenes(list(islice(scenes, _NEW_SCENES))) + lessons.of_windows()
-        return total / (2 * _NEW_SCENES * ROWS * COLUMNS)
+    def loss(_: int) -> Tensor:
+        pool.add(next(renders))
+        slots, views, labels, in_the_open = pool.draw(plan.batch_size)
+        turns = int(rng.integers(4))
+        scores = _scores(network, varied(_planes(views)), turns)
+        losses = _scene_losses(scores, labels[:, turns].long(), in_the_open)
+        pool.record(slots, losses.detach())
+        return losses.mean()
 
     pace = min(_CONTINUING_PACE, steps * _PACE_A_STEP) if start else 1
     optimise(network, loss, steps, VIEW_SIZE, out, report, pace)
-    quantise(out, samples)
+    quantise(out, samples.permute(0, 2, 3, 1).byte().contiguous().numpy())
 
 
-class _Lessons:
-    """Gives losses, and repeats what was hard: windows for their parts, whole scenes for what covers them."""
-
-    def __init__(self, network: nn.Module, rng: np.random.Generator) -> None:
-        self._network, self._rng = network, rng
-        self._scenes: Pool[Scene] = Pool(rng, _KEPT_SCENES)
-        self._windows: Pool[list[Example]] = Pool(rng, _KEPT_WINDOWS)
-
-    def of_scenes(self, new: list[Scene]) -> torch.Tensor:
-        old = self._scenes.draw(_OLD_SCENES)
-        scenes = new + [upside_down(each) if self._rng.random() < 0.5 else each for each in old.values()]
-        losses = self._losses([Example(scene.view, labels(scene)) for scene in scenes])
-        of_parts, of_cover = losses[:, :HIDDEN].sum(dim=1), losses[:, HIDDEN:].sum(dim=(1, 2, 3))
-        in_sight = of_parts * torch.from_numpy(np.stack([in_the_open(scene) for scene in scenes]))
-        self._scenes.record(list(old), of_cover.detach().numpy()[len(new) :])
-        for index, scene in enumerate(new):
-            self._keep_if_hard(scene, in_sight[index].detach().numpy(), of_cover[index].item())
-        return torch.lerp(in_sight, of_parts, _NEAR_COVER_WEIGHT).sum() + of_cover.sum()
-
-    def of_windows(self) -> torch.Tensor:
-        if not (drawn := self._windows.draw(_OLD_WINDOWS)):
-            return torch.zeros(())
-        losses = self._losses([turns[self._rng.integers(4)] for turns in drawn.values()]).sum(dim=(1, 2, 3))
-        self._windows.record(list(drawn), losses.detach().numpy())
-        return losses.sum()
-
-    def _keep_if_hard(self, scene: Scene, peg_losses: Array, cover_loss: float) -> None:
-        if peg_losses.max() > _HARD_PEG_LOSS:
-            pegs = around_the_worst(peg_losses, self._rng)
-            self._windows.add(window(scene, *pegs), peg_losses[pegs].sum())
-        if cover_loss > _HARD_COVER_LOSS:
-            self._scenes.add(scene, cover_loss)
-
-    def _losses(self, examples: list[Example]) -> torch.Tensor:
-        """By example, head, row and column."""
-        views, choices = zip(*examples, strict=True)
-        heads = self._network(_inputs(views, self._rng))[:, :SCORES, 1:-1, 1:-1].split(HEAD_SIZES, dim=1)
-        right = torch.from_numpy(np.stack(choices)).long()
-        per_peg = [
-            weight * cross_entropy(scores, right[:, head], reduction="none", ignore_index=UNSURE)
-            for head, (scores, weight) in enumerate(zip(heads, _HEAD_WEIGHTS, strict=True))
-        ]
-        return torch.stack(per_peg, dim=1)
+def _on_gpu() -> _Plan:
+    """Rendering sets the pace, so each scene is learned from many times, and as many as fit are kept."""
+    if not torch.cuda.is_available() or (free_bytes := torch.cuda.mem_get_info()[0]) < _GPU_LEAST_BYTES:
+        raise InputError(f"--gpu needs a CUDA card with {_GPU_LEAST_BYTES / 1e9:.0f} GB free")
+    torch.backends.cudnn.benchmark = True
+    example_bytes = sum(field.nbytes for field in Renders(0)[0])
+    return _Plan("cuda", 8, 256, int((free_bytes - _GPU_WORKING_BYTES) / example_bytes))
 
 
-def _inputs(views: Iterable[Array], rng: np.random.Generator) -> torch.Tensor:
-    inputs = np.stack([network_input(develop(nudge(view, rng), rng)) for view in views])
-    return torch.from_numpy(inputs).contiguous(memory_format=torch.channels_last)
+def _planes(views: Tensor) -> Tensor:
+    return views.permute(0, 3, 1, 2).contiguous().float()
+
+
+def _scores(network: nn.Module, views: Tensor, quarter_turns: int) -> Tensor:
+    """What the network says of views turned clockwise, at each peg's own row and column."""
+    with torch.autocast("cuda", torch.bfloat16, enabled=views.is_cuda):
+        outputs = network(network_inputs(views.rot90(-quarter_turns, (2, 3))))
+    return outputs[:, :SCORES, 1:-1, 1:-1].float().rot90(quarter_turns, (2, 3))
+
+
+def _scene_losses(scores: Tensor, labels: Tensor, in_the_open: Tensor) -> Tensor:
+    per_peg = [
+        weight * cross_entropy(choices, labels[:, head], reduction="none", ignore_index=UNSURE)
+        for head, (choices, weight) in enumerate(zip(scores.split(HEAD_SIZES, 1), _HEAD_WEIGHTS, strict=True))
+    ]
+    of_parts, of_cover = torch.stack(per_peg[:HIDDEN]).sum(dim=0), torch.stack(per_peg[HIDDEN:]).sum(dim=0)
+    total = torch.where(in_the_open, 1, _NEAR_COVER_WEIGHT) * of_parts + of_cover
+    return total.sum(dim=(1, 2)) / (ROWS * COLUMNS)

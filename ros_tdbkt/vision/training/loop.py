@@ -46,9 +46,9 @@ def optimise(
         optimiser.step(
             peak_pace * min(1, step / _WARM_UP_STEPS, (steps + 1 - step) / (_COOLING_SHARE * steps))
         )
-        recent.append(value.item())
+        recent.append(value.detach())
         if step % _CHECKPOINT_STEPS == 0 or step == steps:
             export(network, size, out)
-            report(step, float(np.mean(recent)))
+            report(step, torch.stack(recent).mean().item())
             recent.clear()
             ctypes.CDLL(None).malloc_trim(0)  # glibc cannot reuse the gaps that aligned tensors leave.

@@ -8,7 +8,6 @@ from pathlib import Path
 import onnx
 import torch
 from torch import nn
-from torch.nn.functional import pad
 
 from ros_tdbkt.vision.encoding import FEATURES, HEAD_SIZES, SCORES
 from ros_tdbkt.vision.training.folding import fold_first_layer, unfolded
@@ -55,10 +54,12 @@ class _Head(nn.Module):
 def build_network() -> nn.Sequential:
     """The strides multiply to one pitch, so the output has a cell for each peg and a ring for the margin."""
     return nn.Sequential(
-        convolution(3, 32, (7, 7), stride=4),
-        convolution(32, 64, stride=2),
+        convolution(3, 48, (7, 7), stride=4),
+        convolution(48, 64, stride=2),
+        Residual(64),
         Residual(64),
         convolution(64, 128, stride=2),
+        Residual(128),
         Residual(128),
         convolution(128, 128, stride=2),
         Residual(128),
@@ -66,12 +67,13 @@ def build_network() -> nn.Sequential:
         Residual(128, (1, 7)),
         Residual(128, (7, 1)),
         Residual(128),
+        Residual(128),
         _Head(FEATURES),
     ).to(memory_format=torch.channels_last)
 
 
 def export(network: nn.Module, size: tuple[int, int], path: Path) -> None:
-    frozen = deepcopy(network).eval().to(memory_format=torch.contiguous_format)
+    frozen = deepcopy(network).eval().to("cpu", memory_format=torch.contiguous_format)
     draft = path.with_name(path.name + ".part")
     with warnings.catch_warnings():
         # The newer exporter cannot write this opset.
@@ -101,7 +103,6 @@ def load_exported(network: nn.Sequential, path: Path, views: torch.Tensor) -> No
     hooks = []
     with torch.no_grad():
         for (kernel, bias), conv, norm in zip(hidden, layers[:-1:2], layers[1::2], strict=True):
-            kernel, bias = _widened(kernel, bias, conv.weight)
             scale = kernel.flatten(1).norm(dim=1) + 1e-8
             conv.weight.copy_(kernel / scale[:, None, None, None])
             hooks.append(norm.register_forward_pre_hook(partial(_cancel_normalisation, scale, bias)))
@@ -111,17 +112,9 @@ def load_exported(network: nn.Sequential, path: Path, views: torch.Tensor) -> No
         layers[-1].weight[: len(head[0])], layers[-1].bias[: len(head[1])] = head
 
 
-def _widened(kernel: torch.Tensor, bias: torch.Tensor, fresh: torch.Tensor) -> tuple[torch.Tensor, ...]:
-    """A narrower layer gains fresh channels. None is listened to at first, so the answers stay the same."""
-    outputs, inputs = kernel.shape[:2]
-    deaf = pad(kernel, (0, 0, 0, 0, 0, fresh.shape[1] - inputs))
-    return torch.cat([deaf, fresh[outputs:]]), pad(bias, (0, len(fresh) - outputs))
-
-
 def _cancel_normalisation(
     scale: torch.Tensor, bias: torch.Tensor, norm: nn.Module, inputs: tuple[torch.Tensor]
 ) -> None:
     variance, mean = torch.var_mean(inputs[0], dim=(0, 2, 3))
-    norm.running_var, norm.running_mean = variance, mean
     norm.weight.copy_(scale * (variance + norm.eps).sqrt())
     norm.bias.copy_(scale * mean + bias)
