@@ -13,7 +13,6 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 from msgspec.structs import replace
@@ -28,10 +27,8 @@ from ros_tdbkt.models.log import Log
 from ros_tdbkt.models.model import auc
 from ros_tdbkt.sim.answers import answers, random_prerequisites
 
-T = TypeVar("T")
 
-
-def timed(work: Callable[[], T]) -> tuple[T, float]:
+def timed[T](work: Callable[[], T]) -> tuple[T, float]:
     started = time.process_time()
     return work(), time.process_time() - started
 

@@ -6,14 +6,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from string import Template
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 import yaml
 
 from ros_tdbkt.errors import InputError
-
-T = TypeVar("T")
 
 MAX_DOCUMENT_BYTES = 1_000_000
 MAX_NESTING, MAX_VALUES = 20, 200_000
@@ -92,7 +90,7 @@ def write_yaml(path: Path, document: dict[str, Any], remark: str) -> None:
     write_file(path, f"# {remark}\n{text}".encode())
 
 
-def read_json(path: Path, kind: type[T]) -> T:
+def read_json[T](path: Path, kind: type[T]) -> T:
     data = read_text(path).encode()
     try:
         return msgspec.json.decode(data, type=kind)
@@ -127,7 +125,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return document
 
 
-def convert(value: object, kind: type[T], path: Path | str, key: str = "") -> T:
+def convert[T](value: object, kind: type[T], path: Path | str, key: str = "") -> T:
     """`value`, found under `key` in the file, as a checked `kind`."""
     try:
         return msgspec.convert(value, kind, strict=False)
@@ -135,7 +133,7 @@ def convert(value: object, kind: type[T], path: Path | str, key: str = "") -> T:
         raise InputError(f"{path}: {_explain(error, key)}") from None
 
 
-def read_entries(path: Path, section: str, kind: type[T]) -> dict[str, T]:
+def read_entries[T](path: Path, section: str, kind: type[T]) -> dict[str, T]:
     """The named entries of a YAML file whose one section lists them."""
     document = read_yaml(path)
     entries = document.pop(section, None)

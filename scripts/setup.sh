@@ -2,13 +2,39 @@
 # It writes only to standard error, so that a command's own output stays clean.
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
-python=${PYTHON:-python3}
 # A sourced ROS gets a venv of its own, because the ROS wheels must never lie over it.
 venv=$root/.venv${ROS_DISTRO:+-$ROS_DISTRO}
 
 fail() {
     echo "tdbkt: $*" >&2
     exit 2
+}
+
+# Prints the path of this program's interpreter, if it is a Python that the ROS wheels are built for.
+supported() {
+    "$1" -c 'import sys; assert (3, 12) <= sys.version_info < (3, 15); print(sys.executable)' 2>/dev/null
+}
+
+# Prints the path of this version of Python, installing it from conda-forge if it must.
+python_of() {
+    local prefix=$root/.venv-python$1 installer
+    PYENV_VERSION=$1 supported "python$1" || supported "$prefix/bin/python" || {
+        installer=$(type -P micromamba mamba conda | head -1)
+        [[ -n $installer ]] || fail "Python $1 is needed: install it, or micromamba to fetch it"
+        "$installer" create --yes --quiet --override-channels --channel conda-forge --prefix "$prefix" \
+            "python=$1" >&2 && supported "$prefix/bin/python"
+    }
+}
+
+choose_python() {
+    if [[ -n ${PYTHON:-} ]]; then
+        supported "$PYTHON" || fail "PYTHON must be Python 3.12 to 3.14"
+    elif [[ -n ${ROS_DISTRO:-} ]]; then
+        # ROS is built for the system's Python, whatever .python-version says.
+        PYENV_VERSION=system supported python3 || fail "ROS $ROS_DISTRO must run on Python 3.12 to 3.14"
+    else
+        supported python3 || python_of "$(<"$root/.python-version")"
+    fi
 }
 
 install_system_packages() {
@@ -19,9 +45,7 @@ install_system_packages() {
     command -v aplay >/dev/null || command -v paplay >/dev/null || missing+=(alsa-utils)
     [[ $1 != test ]] || command -v chromium chromium-browser google-chrome >/dev/null || missing+=(chromium)
     [[ $1 != test ]] || command -v ip >/dev/null || missing+=(iproute2)
-    if [[ ! -d $venv ]]; then
-        "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
-            fail "Python 3.11 or later is needed; set PYTHON to one"
+    if [[ -n $python ]]; then
         "$python" -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
         [[ -f $("$python" -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h ]] ||
             missing+=(python3-dev)
@@ -41,22 +65,26 @@ install_python_packages() {
         extras=arm${extras:+,$extras}
         options=(--system-site-packages)
         # ROS's compiled messages are tied to the numpy that they were built with.
-        pins=("numpy==$("$python" -c 'import numpy; print(numpy.__version__)')")
+        pins=("numpy==$("${python:-$venv/bin/python}" -c 'import numpy; print(numpy.__version__)')")
     else
         extras=ros${extras:+,$extras}
     fi
     echo "Installing Python packages into $venv"
-    [[ -x $venv/bin/pip ]] || "$python" -m venv "${options[@]}" "$venv"
+    [[ -z $python ]] || "$python" -m venv --clear "${options[@]}" "$venv"
     "$venv/bin/python" -m pip install --quiet --editable "$root${extras:+[$extras]}" "${pins[@]}"
 }
 
 set_up() {
-    local extra=${1:-} wanted
+    local extra=${1:-} wanted stale=false python=  # Set only when the venv must be made.
     wanted=$(cksum "$root/pyproject.toml" "$root/setup.py")
     {
         flock 9
+        [[ $(cat "$venv/installed$extra" 2>/dev/null) == "$wanted" ]] || stale=true
+        if $stale && ! { [[ -x $venv/bin/pip ]] && supported "$venv/bin/python" >/dev/null; }; then
+            python=$(choose_python)
+        fi
         install_system_packages "$extra"
-        if [[ $(cat "$venv/installed$extra" 2>/dev/null) != "$wanted" ]]; then
+        if $stale; then
             install_python_packages "$extra"
             echo "$wanted" | tee "$venv/installed$extra" >"$venv/installed"
         fi

@@ -2,15 +2,12 @@
 
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
 
 import msgspec
 from rich import box
 from rich.console import Console
 from rich.progress import track
 from rich.table import Column, Table
-
-T = TypeVar("T")
 
 
 def print_json(document: object) -> None:
@@ -29,7 +26,7 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]
     )
 
 
-def progress(items: Iterable[T], total: int | None = None) -> Iterable[T]:
+def progress[T](items: Iterable[T], total: int | None = None) -> Iterable[T]:
     return track(
         items, "", total, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
     )

@@ -7,14 +7,11 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from ros_tdbkt.errors import InputError
 from ros_tdbkt.files import read_text
-
-T = TypeVar("T")
 
 MAX_DEPTH, MAX_NODES, MAX_VALUE_CHARACTERS = 20, 100, 10_000
 MAX_ELEMENTS, MAX_CHARACTERS = 5000, 1_000_000  # With every include and variable written out.
@@ -188,7 +185,9 @@ def _node(element: Element, scope: _Scope) -> NodeProcess:
     return NodeProcess(package, executable, arguments, dict(scope.env), delay_sec, bool(on_exit))
 
 
-def _value(element: Element, attribute: str, scope: _Scope, kind: Callable[[str], T], default: str = "") -> T:
+def _value[T](
+    element: Element, attribute: str, scope: _Scope, kind: Callable[[str], T], default: str = ""
+) -> T:
     text = scope.get(element, attribute, default)
     try:
         return kind(text)

@@ -1,7 +1,7 @@
 """What every model of answers takes and gives."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numba
 import numpy as np
@@ -13,14 +13,13 @@ from ros_tdbkt.models.log import Ints, Log, run_starts
 from ros_tdbkt.tables import skill_key
 from ros_tdbkt.tracing.tracer import Bools, Floats
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 Progress = Callable[[Sequence[int]], Iterable[int]]
 
 POOLED = -1  # The last entry of a model's arrays stands for every skill or item that it has not seen.
 VALIDATION_SHARE = 0.1
 
 
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     loose = {"reassoc", "contract", "nsz", "arcp"}  # Lets sums be vectorised.
     return numba.njit(function, cache=True, error_model="numpy", fastmath=loose)  # type: ignore[no-any-return]
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import cast
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rcl_interfaces.msg import ParameterDescriptor
@@ -20,8 +20,6 @@ from rclpy.task import Future
 from rclpy.timer import Timer
 
 from ros_tdbkt.errors import InputError
-
-T = TypeVar("T", str, int, float, bool)
 
 POLL_SEC = 0.02
 
@@ -79,7 +77,7 @@ class BenchNode(Node):
         """A timer on real time, which runs while simulated time stands still."""
         return self.create_timer(period_sec, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
-    def parameter(self, name: str, default: T, description: str) -> T:
+    def parameter[T: (str, int, float, bool)](self, name: str, default: T, description: str) -> T:
         if self.has_parameter(name):
             return cast(T, self.get_parameter(name).value)
         try:

@@ -1,7 +1,7 @@
 """Paired conversions between the library's types and ROS messages."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from builtin_interfaces.msg import Time
@@ -17,7 +17,6 @@ from ros_tdbkt.events.types import BoardSeen, Help
 if TYPE_CHECKING:
     from ros_tdbkt.vision.watcher import Sight
 
-T = TypeVar("T")
 
 NS = 1_000_000_000
 
@@ -64,7 +63,7 @@ def answer_from_ros(response: Any) -> tuple[bool, str]:
     )
 
 
-def config_from_ros(text: str, kind: type[T]) -> T:
+def config_from_ros[T](text: str, kind: type[T]) -> T:
     try:
         return msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, RecursionError) as error:

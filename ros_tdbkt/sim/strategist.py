@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from ros_tdbkt.tutor.config import Config
 HEEDING_CHANCE = 0.6  # That being asked to predict ends a stretch of trial and error.
 PULL_OF_GAPS = 4.0  # Log-odds towards trial and error, from knowing all of a task's skills to knowing none.
 
-T = TypeVar("T")
 Range = tuple[float, float]
 
 
@@ -162,5 +161,5 @@ class Strategist(Learner):
     def _does(self, habit: str) -> bool:
         return self._rng.random() < self._style[habit]
 
-    def _any(self, choices: list[T]) -> T:
+    def _any[T](self, choices: list[T]) -> T:
         return choices[self._rng.integers(len(choices))]

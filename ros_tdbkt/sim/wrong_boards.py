@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import count
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,6 @@ from ros_tdbkt.tutor.config import Config
 from ros_tdbkt.tutor.curriculum import Task
 from ros_tdbkt.tutor.judge import judge
 from ros_tdbkt.tutor.next_step import repairer_for
-
-T = TypeVar("T")
 
 MOST_SLIPS, MOST_JUMBLED = 4, 18
 
@@ -52,7 +50,7 @@ def wrong_boards(task: Task, config: Config, rng: np.random.Generator) -> Iterat
             yield wrong
 
 
-def _pick(choices: Sequence[T], rng: np.random.Generator) -> T:
+def _pick[T](choices: Sequence[T], rng: np.random.Generator) -> T:
     return choices[int(rng.integers(len(choices)))]
 
 

@@ -4,7 +4,7 @@ import hashlib
 from functools import cache
 from pathlib import Path
 from string import Template
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import Struct, to_builtins
 from msgspec.structs import replace
@@ -17,8 +17,6 @@ from ros_tdbkt.files import SHARE, convert, read_yaml, write_file, write_yaml
 from ros_tdbkt.tutor.curriculum import Skill, Task, read_skills, read_tasks
 from ros_tdbkt.tutor.questions import Question
 from ros_tdbkt.tutor.settings import Settings
-
-T = TypeVar("T")
 
 SHIPPED = SHARE / "config"
 SIMULATED_BENCH = SHIPPED / "simulated"
@@ -145,7 +143,7 @@ def without_next_steps(config: Config) -> Config:
     return config.changed("flow", next_step=False)
 
 
-def _over_shipped(files: dict[str, Path], name: str, kind: type[T]) -> T:
+def _over_shipped[T](files: dict[str, Path], name: str, kind: type[T]) -> T:
     return convert(
         _merged(name, read_yaml(files[name]) if files[name].parent != SHIPPED else {}), kind, files[name]
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable
 from itertools import product
-from typing import Generic, TypeVar
 
 from ros_tdbkt.circuit.board import POSITIONS, Board, Part
 from ros_tdbkt.vision.detector import Reading
@@ -12,8 +11,6 @@ SETTLE_SEC = 0.15
 
 _PLAIN_CONFIDENCE = 0.9
 _ROUNDING_SEC = 1e-6
-
-Item = TypeVar("Item", bound=Hashable)
 
 
 class Tracker:
@@ -71,7 +68,7 @@ def _blocked(reading: Reading) -> set[tuple[int, int]]:
     return {(row + down, column + right) for (row, column), down, right in product(hidden, reach, reach)}
 
 
-class _SteadySet(Generic[Item]):
+class _SteadySet[Item: Hashable]:
     """A set that an item joins or leaves only after every frame for a while has said so."""
 
     def __init__(self) -> None:

@@ -12,7 +12,8 @@ from ros_tdbkt.files import CACHE
 
 PREFIX = CACHE / "gazebo-10"
 WINDOW_PROGRAM = PREFIX / "libexec/gz/sim10/gz-sim-gui-client"  # `gz sim -g` would fork it, out of reach.
-_PACKAGES = ("python=3.11", "gz-sim=10", "gz-transport-python", "gz-msgs-python")
+# Gazebo has a Python of its own, which the solver picks to suit these builds.
+_PACKAGES = ("gz-sim=10", "gz-transport-python", "gz-msgs-python")
 _COMPLETE = PREFIX / "complete"
 _INSTALLERS = ("micromamba", "mamba", "conda")
 _KEPT = ("HOME", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "XDG_CACHE_HOME")

@@ -111,7 +111,7 @@ def _loop(rng: np.random.Generator) -> list[Part]:
         left = int(np.abs(step) @ sides)
         while left:
             is_part = left > 1 and rng.random() < 0.45
-            length = 2 if is_part else min(left, rng.choice([1, 1, 2, 2, 3, 4, 5]))
+            length = 2 if is_part else min(left, int(rng.choice([1, 1, 2, 2, 3, 4, 5])))
             add(str(rng.choice(_IN_LOOPS)) if is_part else WIRES[length], at, step)
             if is_part and rng.random() < 0.4:
                 aside = step[::-1] * rng.choice([1, -1])

@@ -104,7 +104,7 @@ def _slide_switch(pen: Pen, finish: Finish) -> None:
         slider.disc((x, 0), 0.05, metal * 0.35)
     slider.wall(box(-0.26, -0.11, 0.26, 0.11), 0.1, metal)
     slider.raised(0.1).fill(box(-0.17, -0.06, 0.17, 0.06), metal * 0.3)
-    knob = slider.raised(0.1).moved(finish.rng.choice([-0.07, 0.07]), 0)
+    knob = slider.raised(0.1).moved(float(finish.rng.choice([-0.07, 0.07])), 0)
     knob.wall(box(-0.08, -0.07, 0.08, 0.07), 0.2, finish.dye(*BLACK))
 
 

@@ -58,6 +58,7 @@ def train_detector(
             sampler=count(),
             num_workers=workers,
             collate_fn=list,  # Tensors would go through /dev/shm, which containers keep small.
+            multiprocessing_context="fork",  # The workers keep what `prepare` set.
             prefetch_factor=_STEPS_AHEAD,
         )
     )
