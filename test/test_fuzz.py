@@ -77,6 +77,10 @@ def garbled(data, rng):
     return data[:at] + junk + data[at + rng.choice([0, 1, 9, len(data)]) :]
 
 
+def nested(depth):
+    return "[" * depth + "]" * depth
+
+
 def refused_quickly(cause, read, *arguments):
     began = time.process_time()
     with pytest.raises(InputError, match=cause):
@@ -167,6 +171,12 @@ def test_logs_and_all_that_reads_them(recorded, short, rng, tmp_path):
     kinds = [line.get("type", "header") for line in whole]
     for use in uses:
         use()
+    clean = recorded.read_text()
+    for depth in (900, 9999, 30_000):  # How deep the decoder goes depends on the version of Python.
+        recorded.write_text(clean.replace('"tracing":{', f'"z":{nested(depth)},"tracing":{{', 1))
+        for use in uses:
+            with suppress(InputError):
+                use()
     for _ in range(40):
         lines, kind = list(whole), rng.choice([*sorted(set(kinds)), "header", "beliefs", "observations"])
         at = rng.choice([index for index, each in enumerate(kinds) if each == kind])
@@ -185,7 +195,7 @@ def test_logs_and_all_that_reads_them(recorded, short, rng, tmp_path):
     [
         ('"started":"', '"started":"noon ', "line 1: started"),
         ('"tutor":{', '"tutor":7,"x":{', "line 1: .*tutor"),
-        ('"tracing":{', '"x":{"y":1},"z":' + "[" * 9999 + "]" * 9999 + ',"tracing":{', "line 1: .*deep"),
+        ('"tracing":{', '"x":{"y":1},"z":' + nested(200_000) + ',"tracing":{', "line 1: .*deep"),
         ('"needs":["', '"needs":["x', "line 1: .*not defined"),
         ('"pegs":["', '"pegs":["Z', r"parts\[0\]: .* is not a peg"),
         ('"beliefs":{"led":', '"beliefs":{"lid":', "line .*: .*every skill"),
