@@ -19,15 +19,12 @@ def run(
     locator: Annotated[
         bool, typer.Option("--locator", help="Train the network that finds the grid.")
     ] = False,
-    gpu: Annotated[bool, typer.Option("--gpu", help="Train the detector on a CUDA card.")] = False,
 ) -> None:
-    """Train the board detector on its own renders."""
+    """Train the board detector on its own renders, on two CPU cores."""
     if out.is_dir() or not out.parent.is_dir() or not os.access(out.parent, os.W_OK):
         raise InputError(f"{out}: --out must name a file in a folder that you can write to")
     if start and (locator or not start.is_file()):
         raise InputError(f"{start}: --start takes an existing detector, and does not go with --locator")
-    if gpu and locator:
-        raise InputError("--gpu does not go with --locator")
     if not (find_spec("torch") and find_spec("onnx")):
         raise InputError('training needs PyTorch and onnx: pip install ".[train]"')
 
@@ -40,5 +37,5 @@ def run(
     if locator:
         train_locator(out, steps, seed, report)
     else:
-        train_detector(out, steps, seed, report, start, gpu)
+        train_detector(out, steps, seed, report, start)
     typer.echo(f"Wrote {out}")

@@ -36,7 +36,6 @@ _CROSSWISE = (BODY_DOWN, BODY_ACROSS, SPAN_DOWN, SPAN_ACROSS, SPACER)
 HEAD_SIZES = (len(_BODIES), len(_BODIES), len(_SPANS), len(_SPANS), 2, 2, 2, 2)
 HEAD_STARTS = np.cumsum((0, *HEAD_SIZES[:-1]))
 SCORES, FEATURES = sum(HEAD_SIZES), 128
-GREY_FLOOR = 8  # Or the noise in a dark view would be blown up.
 
 
 class Answer(NamedTuple):
@@ -87,7 +86,7 @@ def footprint(part: Part) -> frozenset[tuple[int, int]]:
 
 def network_input(view: Array, block: int = 1) -> Array:
     """Channels-first floats, with the exposure divided out, and blocks of pixels as channels."""
-    grey = sum(cv2.mean(view)[:3]) / 3 + GREY_FLOOR
+    grey = sum(cv2.mean(view)[:3]) / 3 + 8
     down, across = (-size % block for size in view.shape[:2])
     whole = cv2.copyMakeBorder(view, 0, down, 0, across, cv2.BORDER_CONSTANT, value=(grey,) * 3)
     rows = len(whole) // block

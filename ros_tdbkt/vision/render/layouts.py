@@ -29,8 +29,6 @@ _SHARES = {
     },
     **{"U1": 6, "U2": 2.8, "U3": 2.5, FOREIGN: 5.5},
 }
-# Short wires, and the parts that hide them or whose marks are small.
-_GROWN_SHARES = {**_SHARES, "W1": 0, "W2": 22, "W3": 12, "SP": 5, "M1": 6, "U2": 1, "U3": 1, FOREIGN: 2}
 _ALONGSIDE = ("S1", "S1", "S2", "S2", "D1", "R1", "L1")
 _IN_LOOPS = (*_ALONGSIDE, "RP", "M1", "M1", "M1", "SP", "SP", "SP", "B1", "B1", "B1")
 _FLAT = {"S1", "S2", "D1", "R1", FOREIGN}
@@ -38,14 +36,18 @@ _FLAT = {"S1", "S2", "D1", "R1", FOREIGN}
 
 def random_parts(rng: np.random.Generator, foreign: bool = False) -> list[Part]:
     """Parts in stacking order, lowest first."""
+    names = [name for name in _SHARES if foreign or name != FOREIGN]
+    shares = np.array([_SHARES[name] for name in names])
     count = rng.integers(0, 6) if rng.random() < 0.08 else rng.integers(8, 27)
-    wanted = _drawn({name: _SHARES[name] for name in _SHARES if foreign or name != FOREIGN}, count, rng)
+    wanted = [names[index] for index in rng.choice(len(names), count, p=shares / shares.sum())]
     if rng.random() < 0.5:
         wanted.sort(key=lambda name: name in WIRES)
     attraction = rng.choice([0, 1.5, 3], p=[0.12, 0.38, 0.5])
     layout = _Layout()
     if rng.random() < 0.6:
-        layout.add_fitting(_loop(rng))
+        for part in _loop(rng):
+            if layout.admits(part, crossing=False):
+                layout.add(part)
         wanted = wanted[: rng.integers(len(wanted) // 2 + 1)]
     for name in wanted:
         shape = name if name in SNAPS else "U1" if rng.random() < 0.15 else "R1"
@@ -58,37 +60,6 @@ def random_parts(rng: np.random.Generator, foreign: bool = False) -> list[Part]:
     if rng.random() < 0.3:  # Wires are hardest to see from under the parts that they join.
         return _wires_underneath(layout.parts)
     return layout.parts
-
-
-def grown_parts(rng: np.random.Generator) -> list[Part]:
-    """As a circuit grows: each part is snapped to an earlier one, above or below it."""
-    layout = _Layout()
-    if rng.random() < 0.55:
-        layout.add_fitting(_loop(rng))
-    if not layout.parts:
-        layout.add_fitting(loose_parts(["U1"], rng))
-    for name in _drawn(_GROWN_SHARES, rng.integers(6, 20), rng):
-        ends = [peg for part in layout.parts for peg in _ends(part)]
-        tried = [part for peg in rng.choice(ends, 3) for part in _ending_at(name, peg)]
-        # One of each component, as in a kit; a heap of speakers would hide everything.
-        is_new = name in WIRES or all(part.part != name for part in layout.parts)
-        if is_new and (fitting := [part for part in tried if layout.has_room_for(part)]):
-            layout.add(max(fitting, key=lambda part: 1.5 * layout.joins(part) + rng.gumbel()))
-    return [layout.parts[index] for index in rng.permutation(len(layout.parts))]
-
-
-def _drawn(shares: dict[str, float], count: int | np.integer, rng: np.random.Generator) -> list[str]:
-    names, odds = list(shares), np.array(list(shares.values()))
-    return [names[index] for index in rng.choice(len(names), count, p=odds / odds.sum())]
-
-
-def _ends(part: Part) -> tuple[str, ...]:
-    return (part.pegs[0], part.pegs[-1]) if part.part in WIRES else part.pegs
-
-
-@cache
-def _ending_at(name: str, peg: str) -> list[Part]:
-    return [part for part in _placements(name, name if name in SNAPS else "R1") if peg in _ends(part)]
 
 
 def _wires_underneath(parts: list[Part]) -> list[Part]:
@@ -153,15 +124,6 @@ class _Layout:
         if beneath and (ends_on_body or not (crossing and part.part in WIRES and beneath <= _FLAT)):
             return False
         return (crossing and part.part in _FLAT) or not any(self._snaps[position] for position in body)
-
-    def has_room_for(self, part: Part) -> bool:
-        """Whether it fits at any height, running along nothing."""
-        return not _shape(part)[2] & self._spanned and self.admits(part, crossing=False)
-
-    def add_fitting(self, parts: list[Part]) -> None:
-        for part in parts:
-            if self.admits(part, crossing=False):
-                self.add(part)
 
     def joins(self, part: Part) -> float:
         """Ends count most: that is how loops close. Wires in a line are the hardest to tell apart."""

@@ -1,6 +1,5 @@
 """The training loop that both networks share."""
 
-import ctypes
 from collections.abc import Callable
 from pathlib import Path
 
@@ -46,9 +45,8 @@ def optimise(
         optimiser.step(
             peak_pace * min(1, step / _WARM_UP_STEPS, (steps + 1 - step) / (_COOLING_SHARE * steps))
         )
-        recent.append(value.detach())
+        recent.append(value.item())
         if step % _CHECKPOINT_STEPS == 0 or step == steps:
             export(network, size, out)
-            report(step, torch.stack(recent).mean().item())
+            report(step, float(np.mean(recent)))
             recent.clear()
-            ctypes.CDLL(None).malloc_trim(0)  # glibc cannot reuse the gaps that aligned tensors leave.

@@ -54,26 +54,23 @@ class _Head(nn.Module):
 def build_network() -> nn.Sequential:
     """The strides multiply to one pitch, so the output has a cell for each peg and a ring for the margin."""
     return nn.Sequential(
-        convolution(3, 48, (7, 7), stride=4),
-        convolution(48, 64, stride=2),
-        Residual(64),
-        Residual(64),
-        convolution(64, 128, stride=2),
-        Residual(128),
-        Residual(128),
-        convolution(128, 128, stride=2),
+        convolution(3, 32, (7, 7), stride=4),
+        convolution(32, 48, stride=2),
+        Residual(48),
+        convolution(48, 96, stride=2),
+        Residual(96),
+        convolution(96, 128, stride=2),
         Residual(128),
         # A span must see both ends of its wire to know which span it is.
         Residual(128, (1, 7)),
         Residual(128, (7, 1)),
-        Residual(128),
         Residual(128),
         _Head(FEATURES),
     ).to(memory_format=torch.channels_last)
 
 
 def export(network: nn.Module, size: tuple[int, int], path: Path) -> None:
-    frozen = deepcopy(network).eval().to("cpu", memory_format=torch.contiguous_format)
+    frozen = deepcopy(network).eval().to(memory_format=torch.contiguous_format)
     draft = path.with_name(path.name + ".part")
     with warnings.catch_warnings():
         # The newer exporter cannot write this opset.
