@@ -1,5 +1,6 @@
 """The lab's arm code and the real ur-rtde, against a stand-in controller that keeps a record."""
 
+import gc
 import time
 import uuid
 
@@ -22,6 +23,8 @@ def bench_with(section="arm", **changes):
 
 
 def recording_stand_in(pace=1):
+    gc.collect()
+    gc.freeze()  # Collecting all that earlier tests left would pause the stand-in, and stop the arm.
     return StandIn(address_of(uuid.uuid4().hex), CELL, pace, Record())
 
 

@@ -5,53 +5,29 @@ from contextlib import closing
 import numpy as np
 import pytest
 from arm_bench import BENCH, CELL, assert_stopped_for_good, recording_stand_in, top_speed
-from boards import LED_REVERSED, board
 from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.action import ActionClient
-from rclpy.duration import Duration
 from ros_tdbkt.action import HandOver, Speak
 from runs import listen
-from sensor_msgs.msg import Image, JointState
+from sensor_msgs.msg import JointState
+from spot_camera import SpotCamera
 from std_srvs.srv import Trigger
 
 from ros_tdbkt import msg
 from ros_tdbkt.devices.arm.errands import Ending
 from ros_tdbkt.events.tracing import Beliefs
 from ros_tdbkt.nodes.arm_interface import stand_in_address
-from ros_tdbkt.nodes.base import LATCHED, NEWEST_FRAME, QUEUED
-from ros_tdbkt.nodes.images import image_to_ros
+from ros_tdbkt.nodes.base import LATCHED, QUEUED
 from ros_tdbkt.sim.stand_in.server import StandIn
 from ros_tdbkt.tutor.config import SIMULATED_BENCH
-from ros_tdbkt.vision.camera import VirtualCamera
-from ros_tdbkt.vision.grid import parse_corners
 from ros_tdbkt.vision.images import write_image
-from ros_tdbkt.vision.render.canvas import Canvas
-from ros_tdbkt.vision.render.hands import Hand, hand_layer, lay_over, skin_tone
 
 
 class Lab:
-    def __init__(self, start, probe, namespace, stand_in):
-        self.probe, self.stand_in, self.hand_at_spot, self.lag_sec = probe, stand_in, False, 0
+    def __init__(self, start, probe, namespace, stand_in, camera):
+        self.probe, self.stand_in, self.camera = probe, stand_in, camera
         arguments = f"robot_ip:={stand_in.address}", f"config:={SIMULATED_BENCH}", f"namespace:={namespace}"
         self.run = start("launch", "lab", "audio:=false", *arguments)
-        rng, corners = np.random.default_rng(0), parse_corners(BENCH.view.corners)
-        virtual = VirtualCamera(rng, corners, BENCH.view.pixels)
-        clear = virtual.capture(board(LED_REVERSED))
-        canvas = Canvas(clear.copy(), 44, corners[0])
-        lay_over(
-            canvas, *hand_layer(canvas, Hand(skin_tone(0.6), np.array([60, 60, 140])), (16, 3), -1.4, rng), 1
-        )
-        camera = probe.create_publisher(Image, "camera/image_raw", NEWEST_FRAME)
-
-        depth = probe.create_publisher(Image, "camera/depth", NEWEST_FRAME)
-
-        def film():
-            depth.publish(image_to_ros(virtual.table_depth_mm, probe.get_clock().now().to_msg()))
-            frame = canvas.image if self.hand_at_spot else clear
-            taken = probe.get_clock().now() - Duration(seconds=self.lag_sec)
-            camera.publish(image_to_ros(frame, taken.to_msg()))
-
-        probe.create_timer(0.1, film)
         self.states, self.joints = (
             listen(probe, msg.ArmState, "arm/state", LATCHED),
             listen(probe, JointState, "joint_states", QUEUED),
@@ -61,6 +37,11 @@ class Lab:
             ActionClient(probe, Speak, "speak"),
         )
         self.carries_on()
+        self.hears_joints()
+
+    def hears_joints(self):
+        self.joints.clear()
+        self.until(lambda: len(self.joints) > 5)
 
     def until(self, condition):
         self.run.until(condition, self.probe.spin)
@@ -77,7 +58,6 @@ class Lab:
         return answer
 
     def enable(self):
-        self.until(lambda: len(self.joints) > 1)
         answer = self.call("enable")
         assert answer.success, answer.message
 
@@ -107,15 +87,13 @@ class Lab:
 
     def mended(self):
         self.stand_in.mend()
-        self.joints.clear()
-        self.until(lambda: len(self.joints) > 5)
+        self.hears_joints()
 
 
 @pytest.fixture
 def lab(start, probe, namespace):
-    stand_in = recording_stand_in()
-    yield Lab(start, probe, namespace, stand_in)
-    stand_in.close()
+    with closing(SpotCamera(namespace)) as camera, closing(recording_stand_in()) as stand_in:
+        yield Lab(start, probe, namespace, stand_in, camera)
 
 
 def test_the_library_and_the_action_name_the_same_endings():
@@ -131,10 +109,10 @@ def test_an_operator_enables_the_arm_and_it_waits_for_a_hand(lab, tdbkt, namespa
     assert "The arm is enabled" in tdbkt("arm", "enable", "--namespace", namespace).stdout
 
     goal = lab.carrying("D1")
-    lab.hand_at_spot, hand_time = True, lab.stand_in.controller.time
+    lab.camera.hand_at_spot.value, hand_time = True, lab.stand_in.controller.time
     lab.carries_on()
     assert_stopped_for_good(lab.stand_in, hand_time, within_sec=0.8)
-    lab.hand_at_spot, lab.stand_in.pace = False, 4
+    lab.camera.hand_at_spot.value, lab.stand_in.pace = False, 4
     assert lab.outcome(goal) == HandOver.Result.GIVEN
     lab.until(lambda: "D1" not in lab.states[-1].stock)
     assert lab.outcome(lab.ask_for("D1")) == HandOver.Result.OUT_OF_STOCK
@@ -216,11 +194,11 @@ def test_a_view_that_arrives_late_does_not_clear_the_spot(lab):
     reports = listen(lab.probe, DiagnosticArray, "/diagnostics", QUEUED)
     lab.enable()
     goal = lab.carrying("D1")
-    lab.lag_sec, late_from = BENCH.arm.stale_view_sec + 1, lab.stand_in.controller.time
+    lab.camera.lag_sec.value, late_from = BENCH.arm.stale_view_sec + 1, lab.stand_in.controller.time
     lab.until(lambda: any("frames are late" in report.status[0].message for report in reports))
     lab.carries_on()
     assert_stopped_for_good(lab.stand_in, late_from, within_sec=0.8)
-    lab.lag_sec, lab.stand_in.pace = 0, 4
+    lab.camera.lag_sec.value, lab.stand_in.pace = 0, 4
     assert lab.outcome(goal) == HandOver.Result.GIVEN
 
 
