@@ -12,7 +12,11 @@ fail() {
 
 # Prints the path of this program's interpreter, if it is a Python that the ROS wheels are built for.
 supported() {
-    "$1" -c 'import sys; assert (3, 12) <= sys.version_info < (3, 15); print(sys.executable)' 2>/dev/null
+    "$1" -c 'import sys; (3, 12) <= sys.version_info < (3, 15) or sys.exit(1); print(sys.executable)' 2>/dev/null
+}
+
+is_usable_venv() {
+    [[ -x $1/bin/pip ]] && supported "$1/bin/python" >/dev/null
 }
 
 # Prints the path of this version of Python, installing it from conda-forge if it must.
@@ -37,6 +41,16 @@ choose_python() {
     fi
 }
 
+install_with_apt() {
+    (($#)) || return 0
+    command -v apt-get >/dev/null || fail "install your system's packages for: $*"
+    echo "Installing system packages: $*"
+    local as_root=()
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@"
+}
+
 install_system_packages() {
     local missing=() tool
     for tool in cmake make g++ espeak-ng; do
@@ -45,46 +59,40 @@ install_system_packages() {
     command -v aplay >/dev/null || command -v paplay >/dev/null || missing+=(alsa-utils)
     [[ $1 != test ]] || command -v chromium chromium-browser google-chrome >/dev/null || missing+=(chromium)
     [[ $1 != test ]] || command -v ip >/dev/null || missing+=(iproute2)
-    if [[ -n $python ]]; then
-        "$python" -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
-        [[ -f $("$python" -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h ]] ||
-            missing+=(python3-dev)
-    fi
-    ((${#missing[@]})) || return 0
-    command -v apt-get >/dev/null || fail "install your system's packages for: ${missing[*]}"
-    echo "Installing system packages: ${missing[*]}"
-    local as_root=()
-    ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
+    install_with_apt "${missing[@]}"
+}
+
+make_venv() {
+    local python missing=()
+    python=$(choose_python)
+    "$python" -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
+    [[ -f $("$python" -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h ]] ||
+        missing+=(python3-dev)
+    install_with_apt "${missing[@]}"
+    "$python" -m venv --clear ${ROS_DISTRO:+--system-site-packages} "$venv"
 }
 
 install_python_packages() {
-    local extras=$1 options=() pins=()
+    local extras=$1 pins=()
     if [[ -n ${ROS_DISTRO:-} ]]; then
         extras=arm${extras:+,$extras}
-        options=(--system-site-packages)
         # ROS's compiled messages are tied to the numpy that they were built with.
-        pins=("numpy==$("${python:-$venv/bin/python}" -c 'import numpy; print(numpy.__version__)')")
+        pins=("numpy==$("$(choose_python)" -c 'import numpy; print(numpy.__version__)')")
     else
         extras=ros${extras:+,$extras}
     fi
     echo "Installing Python packages into $venv"
-    [[ -z $python ]] || "$python" -m venv --clear "${options[@]}" "$venv"
     "$venv/bin/python" -m pip install --quiet --editable "$root${extras:+[$extras]}" "${pins[@]}"
 }
 
 set_up() {
-    local extra=${1:-} wanted stale=false python=  # Set only when the venv must be made.
+    local extra=${1:-} wanted
     wanted=$(cksum "$root/pyproject.toml" "$root/setup.py")
     {
         flock 9
-        [[ $(cat "$venv/installed$extra" 2>/dev/null) == "$wanted" ]] || stale=true
-        if $stale && ! { [[ -x $venv/bin/pip ]] && supported "$venv/bin/python" >/dev/null; }; then
-            python=$(choose_python)
-        fi
         install_system_packages "$extra"
-        if $stale; then
+        if [[ $(cat "$venv/installed$extra" 2>/dev/null) != "$wanted" ]]; then
+            is_usable_venv "$venv" || make_venv
             install_python_packages "$extra"
             echo "$wanted" | tee "$venv/installed$extra" >"$venv/installed"
         fi
